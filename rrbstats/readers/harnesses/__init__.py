@@ -1,0 +1,3 @@
+"""Readers of benchmark harnesses."""
+
+FORMATS: dict[str, str] = {}

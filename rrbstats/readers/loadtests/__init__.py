@@ -1,0 +1,3 @@
+"""Readers of load generators and process monitors."""
+
+FORMATS: dict[str, str] = {}

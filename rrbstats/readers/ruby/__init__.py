@@ -1,0 +1,3 @@
+"""Readers of Rails Ruby Bench and Rails Simpler Bench."""
+
+FORMATS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Readers of tables and bare numbers."""
+
+FORMATS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Readers of wrk, wrk2 and HdrHistogram output."""
+
+FORMATS: dict[str, str] = {}
