@@ -1,3 +1,3 @@
 """Readers of Rails Ruby Bench and Rails Simpler Bench."""
 
-FORMATS: dict[str, str] = {}
+FORMATS: dict[str, str] = {"rrb": f"{__name__}.rrb", "rsb": f"{__name__}.rsb"}
