@@ -29,11 +29,6 @@ _NO_CONNECTIONS = Caveat(
     "Without settings.wrk_connections wrk's padding cannot be undone, so throughput may be too "
     "high. Add the setting, or use wrk's own text output.",
 )
-_OUT_OF_ORDER = Caveat(
-    "implausible",
-    "The latencies are not in rising order, as wrk gives them. Early RSB versions stored those of "
-    "a second or more as 1 microsecond. Use wrk's own text output, or measure again.",
-)
 _WHOLE_SECONDS = Caveat(
     "coarse",
     "The run's length is known only in whole seconds, so its throughput may be more than "
@@ -139,8 +134,6 @@ def _from_wrk(record: _WrkRecord) -> Run:
         requests = timeouts + (histograms.latencies.count if histograms.latencies else 0)
         elapsed = seconds
         warnings.append(_NO_CONNECTIONS)
-    if _lost_its_tail(benchmark.latencies):
-        warnings.append(_OUT_OF_ORDER)
     measures = {"throughput": Scalar(requests / elapsed, unit="req/s")} | histograms.measures(
         seconds
     )
@@ -149,11 +142,6 @@ def _from_wrk(record: _WrkRecord) -> Run:
         measures["warmup_latency"] = warm.stated_in("us")
     errors, attempts = tally(requests, msgspec.structs.asdict(benchmark.errors))
     return Run(measures, errors=errors, attempts=attempts, warnings=tuple(warnings))
-
-
-def _lost_its_tail(pairs: list[float]) -> bool:
-    """Lua's %g writes 1.2e+06, of which Ruby's to_i keeps the 1."""
-    return len(pairs) > 2 and pairs[-2] < min(10, pairs[0])
 
 
 def _from_apache_bench(requests: _AbRequests) -> Run:

@@ -21,7 +21,7 @@ _ROW = re.compile(
     rf"({_NUMBER}) ([01][.,]\d+|[01]) (\d{{1,18}})(?: (?:{_NUMBER}|inf|Infinity|∞))?", re.ASCII
 )
 _MEAN = re.compile(rf"#\[Mean = ({_NUMBER}|-?nan|NaN),? StdDeviation = ({_NUMBER}|-?nan|NaN)\]")
-_MAX = re.compile(rf"#\[Max = {_NUMBER},? Total count = (\d{{1,18}})\]")
+_MAX = re.compile(rf"#\[Max = ({_NUMBER}),? Total count = (\d{{1,18}})\]")
 # The usual five rows for each halving of the tail step over 99% and land here.
 _TAILS = ("p99", "p99.0625", "p90")
 
@@ -44,9 +44,12 @@ class _Table:
             if self.figures and "n" not in (mean[1] + mean[2]).lower():
                 self.figures |= {"mean": _number(mean[1]), "stddev": _number(mean[2])}
         elif total := _MAX.match(text):
-            if int(total[1]) != self.last[2]:
+            if int(total[2]) != self.last[2]:
                 raise InputError("the total count is not that of the last row")
-            if not self.figures:
+            if self.figures:
+                # The last row gives the upper edge of this value's bucket.
+                self.figures["p100"] = _number(total[1])
+            else:
                 self.last = (0.0, 1.0, 0)
         elif text.startswith("#[M") or (text[:1].isdigit() and not self.is_whole):
             raise InputError(f"{text[:60]!r} is cut short or garbled")

@@ -1,17 +1,19 @@
 """Finding wrk's reports among the other lines of a log or a note."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from rrbstats.model import InputError
 
-from .report import DUMP, DUMPED_ERRORS, LINES, RATE, TABLES, TOTALS, Line, Report
+from .report import DUMP, DUMPED_ERRORS, LINES, RATE, TABLES, TITLE, TOTALS, Line, Report
 
-CANNOT_CONNECT = re.compile(r"^[ \t]*unable to connect to \S+:\w+ \w", re.MULTILINE)
+CANNOT_CONNECT = re.compile(r"\s*unable to connect to \S+:\w+ \w")
 
+# Spares the other lines of a long log from being tried against every form.
+_MAY_MATTER = re.compile(r"Running|Thread|Latenc|Req|Total|Socket|Non-|Final|Summ|conn|req|wrk|%")
 _COMMAND = re.compile(r"(?:^|[\s/`])wrk2?\s+(?=-|['\"]?https?://)")
 _REMEDY = "save wrk's whole output, or remove this report"
-_NOTHING_YET = -1
+_OUTSIDE = -1
 
 
 class _Scanner:
@@ -19,73 +21,85 @@ class _Scanner:
 
     def __init__(self) -> None:
         self.reports: list[Report] = []
-        self._stage = _NOTHING_YET
+        self.quoted_rates: dict[float, int] = {}
+        self._stage = _OUTSIDE
         self._command = ""
+        # One line like wrk's, with no title above it, may be the note's own words.
+        self._tentative = False
 
     @property
     def _inside(self) -> bool:
-        return self._stage not in (_NOTHING_YET, RATE, DUMPED_ERRORS)
+        return self._stage not in (_OUTSIDE, RATE, DUMPED_ERRORS)
 
     def feed(self, number: int, text: str) -> None:
         if command := _COMMAND.search(text):
             self._command = text[command.end() :]
         if CANNOT_CONNECT.match(text) and not self._inside:
             self.reports.append(Report(number, self._command))
-            self._stage = _NOTHING_YET
+            self._stage = _OUTSIDE
             return
         for line in LINES:
             if found := line.form.search(text):
-                return self._take(number, line, found)
-        # Only where the line is due: a server's log may be mixed in, and use the same words.
-        if self._inside and any(_is_damaged(text, line, self._stage) for line in LINES):
-            raise InputError(f"line {number}: wrk prints no line like {text.strip()[:60]!r}")
-
-    def _take(self, number: int, line: Line, found: re.Match[str]) -> None:
-        follows = line.stage > self._stage or (line.repeats and line.stage == self._stage)
-        if self._stage == _NOTHING_YET or not follows:
-            if self._is_aside(line, found):
+                self._meet(number, line, found)
                 return
-            self.finish(f"line {number}")
+        if self._inside and any(self._is_garbled(text, line) for line in LINES):
+            raise InputError(f"line {number}: {text.strip()[:60]!r} is cut short or garbled")
+
+    def _is_garbled(self, text: str, line: Line) -> bool:
+        # Only where the line is due: a server's log may be mixed in, and use the same words.
+        is_due = self._stage == line.stage - 1 or TOTALS <= self._stage < line.stage
+        return bool(line.clue) and is_due and line.clue in text
+
+    def _meet(self, number: int, line: Line, found: re.Match[str]) -> None:
+        is_row = line.stage == TABLES and not found[0].startswith("Latency")
+        if (is_row and self._stage != TABLES) or (line.repeats and not self._inside):
+            return
+        if line.stage == RATE and not self._inside:
+            self.quoted_rates[float(found[1])] = number
+            return
+        follows = line.stage > self._stage or (line.repeats and line.stage == self._stage)
+        if follows and self._stage != _OUTSIDE:
+            self._tentative = False
+        else:
+            self.close(f"line {number}")
             self.reports.append(Report(number, self._command))
-        report = self.reports[-1]
-        if line.stage >= RATE and (report.elapsed is None or self._stage < RATE < line.stage):
-            lacks = "'N requests in' line" if report.elapsed is None else "Requests/sec"
-            raise InputError(f"line {number}: the report has no {lacks} above this; {_REMEDY}")
-        self._stage = line.stage
+            self._tentative = line.stage != TITLE
         try:
-            if line.take:
-                line.take(report, found)
+            self._take(self.reports[-1], line, found)
         except InputError as error:
             raise InputError(f"line {number}: {error}") from error
 
-    def _is_aside(self, line: Line, found: re.Match[str]) -> bool:
-        """Say whether a line outside any report only quotes or resembles one."""
-        if self._inside:
-            return False
-        if line.stage == RATE:
-            return any(report.rate == float(found[1]) for report in self.reports)
-        return line.stage == TABLES and not found[0].startswith("Latency")
+    def _take(self, report: Report, line: Line, found: re.Match[str]) -> None:
+        if line.stage >= RATE and report.elapsed is None:
+            raise InputError(f"the report has no 'N requests in' line above this; {_REMEDY}")
+        if line.stage > RATE and report.rate is None:
+            raise InputError(f"the report has no Requests/sec above this; {_REMEDY}")
+        self._stage = line.stage
+        if line.take:
+            line.take(report, found)
 
-    def finish(self, place: str) -> None:
-        if self._inside:
-            part, lacks = (
-                ("dump", "its three whole lines") if self._stage >= DUMP else ("report", "a result")
-            )
+    def close(self, place: str) -> None:
+        if self._tentative:
+            self.reports.pop()
+        elif self._inside:
+            fault = "dump ends" if self._stage >= DUMP else "report has no Requests/sec"
             raise InputError(
-                f"line {self.reports[-1].line}: this run's {part} is cut short, reaching {place} "
-                f"without {lacks}; {_REMEDY}"
+                f"line {self.reports[-1].line}: this run is cut short: its {fault} before "
+                f"{place}; {_REMEDY}"
             )
+        self._stage, self._tentative = _OUTSIDE, False
 
 
-def _is_damaged(text: str, line: Line, stage: int) -> bool:
-    is_due = stage == line.stage - 1 or TOTALS <= stage < line.stage
-    return bool(line.clue) and is_due and line.clue in text
-
-
-def reports_in(lines: Iterable[tuple[int, str]]) -> Iterator[Report]:
+def reports_in(lines: Iterable[tuple[int, str]]) -> list[Report]:
     """Give every report, or refuse them all if one is cut short or garbled."""
     scanner = _Scanner()
     for number, text in lines:
-        scanner.feed(number, text)
-    scanner.finish("the end of the file")
-    return iter(scanner.reports)
+        if _MAY_MATTER.search(text):
+            scanner.feed(number, text)
+    scanner.close("the end of the file")
+    # A script may repeat a report's rate. Any other is a run that would be lost.
+    known = {report.rate for report in scanner.reports}
+    for rate, number in scanner.quoted_rates.items():
+        if rate not in known:
+            raise InputError(f"line {number}: this Requests/sec belongs to no report; {_REMEDY}")
+    return scanner.reports

@@ -36,7 +36,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Run]:
-    reports = list(reports_in(clean_lines(source)))
+    reports = reports_in(clean_lines(source))
     several = len(reports) > 1
     for index, (report, labels) in enumerate(zip(reports, _labels(reports), strict=True)):
         started = report.rate is not None
@@ -63,11 +63,9 @@ def _default_metrics(report: Report) -> tuple[str, ...]:
 
 def _measures(report: Report) -> dict[str, Measure]:
     measures: dict[str, Measure] = {"throughput": Scalar(report.rate or 0.0, unit="req/s")}
-    table, uncorrected, *_ = [*report.tables, {}, {}]
-    for name, printed in {
-        "latency": report.latency | table,
-        "latency_uncorrected": uncorrected,
-    }.items():
+    tables = dict(zip(("latency", "latency_uncorrected"), report.tables, strict=False))
+    tables["latency"] = tables.get("latency", {}) | report.latency
+    for name, printed in tables.items():
         # 0.00us means that there was nothing to measure.
         if figures := {key: value for key, value in printed.items() if value}:
             if printed.get("stddev") == 0:
