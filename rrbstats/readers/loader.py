@@ -87,7 +87,7 @@ class Loader:
         for done, (key, found) in enumerate(files.items(), 1):
             if is_wanted(key):
                 if key not in self._outcomes:
-                    self._outcomes[key] = self._read(found.path, piped=not key.is_absolute())
+                    self._outcomes[key] = self._read(found, piped=not key.is_absolute())
                 outcome = self._outcomes[key]
                 if isinstance(outcome, Reading) and outcome.companions:
                     claimants.add(key)
@@ -96,13 +96,15 @@ class Loader:
                 self._progress(done, len(files))
         return [(found, self._outcomes[key]) for key, found in files.items() if is_wanted(key)]
 
-    def _read(self, path: Path, *, piped: bool) -> Reading | InputError:
+    def _read(self, found: Found, *, piped: bool) -> Reading | InputError:
+        path = found.path
         try:
             if piped:
                 source = Source("standard input", sys.stdin.buffer.read())
             else:
                 # A pipe, as from the shell's <(...), can be read only once.
-                source = Source(str(path), path.read_bytes() if path.is_fifo() else path)
+                origin = path.read_bytes() if path.is_fifo() else path
+                source = Source(str(path), origin, named=found.named)
             return read_source(source, self._options)
         except InputError as error:
             return error.with_traceback(None)

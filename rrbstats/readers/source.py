@@ -34,8 +34,9 @@ class Source:
         Its path, or its bytes.
     """
 
-    def __init__(self, name: str, origin: Path | bytes) -> None:
+    def __init__(self, name: str, origin: Path | bytes, *, named: bool = True) -> None:
         self.name = name
+        self.named = named
         self.path = origin if isinstance(origin, Path) else None
         self._origin = origin
 
@@ -67,6 +68,10 @@ class Source:
         """Stream the text, with every kind of line end as a newline."""
         with self.open_binary() as stream:
             yield io.TextIOWrapper(stream, encoding=self._encoding, errors="replace")
+
+    def is_larger_than(self, size: int) -> bool:
+        with self.open_binary() as stream:
+            return len(stream.read(size + 1)) > size
 
     def lines(self) -> Iterator[str]:
         """Stream the lines, without their ends. Use this for logs that may be large."""

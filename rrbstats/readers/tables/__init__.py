@@ -1,3 +1,3 @@
 """Readers of tables and bare numbers."""
 
-FORMATS: dict[str, str] = {}
+FORMATS = {"numbers": f"{__name__}.numbers", "table": f"{__name__}.delimited"}
