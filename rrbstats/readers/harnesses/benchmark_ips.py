@@ -13,7 +13,7 @@ from rrbstats.model import InputError, Printed, Run
 from ..documents import amounts, has_keys, shaped
 from ..pasted import clean_lines
 from ..source import Source
-from .common import failed_run, first_item, known_labels, opens_with_keys
+from .common import described_ruby, failed_run, first_item, known_labels, opens_with_keys
 
 _SUFFIXES = {"": 1, "k": 1e3, "M": 1e6, "B": 1e9, "T": 1e12, "Q": 1e15}
 _FIGURE = r"(?<!\S)(?P<digits>\d{1,30}(?:\.(?P<decimals>\d{1,30}))?)(?P<suffix>[kMBTQ]?) {1,4}"
@@ -93,7 +93,7 @@ def _text_runs(source: Source) -> Iterator[Run]:
     for number, block in enumerate(blocks, 1):
         # Calls that use the same names may be repeats or other cases: only a heading can tell.
         heading = block.heading if len(blocks) > 1 else ""
-        shared = known_labels({"heading": heading, "RUBY_DESCRIPTION": block.ruby})
+        shared = known_labels({"heading": heading}) | described_ruby(block.ruby)
         for name, (line, rate) in block.rates.items():
             labels, place = {"benchmark": name, **shared}, f"line {line}"
             yield (

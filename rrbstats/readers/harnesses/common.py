@@ -8,6 +8,7 @@ from typing import Any
 from rrbstats.model import InputError, Run, Scalar, Series
 
 from ..documents import amounts, flat_labels
+from ..ruby.labels import ruby_labels
 from ..source import Source
 
 
@@ -44,6 +45,14 @@ def failed_run(**fields: Any) -> Run:
 def known_labels(settings: Mapping[str, Any]) -> dict[str, str]:
     """Give the settings that have a value, as labels."""
     return {name: value for name, value in flat_labels(settings).items() if value}
+
+
+def described_ruby(description: Any) -> dict[str, str]:
+    """Give the labels that `ruby -v` stands for."""
+    if not description:
+        return {}
+    labels = ruby_labels({}, {"RUBY_DESCRIPTION": description})
+    return {name: labels.get(name, "") for name in ("ruby", "jit", "RUBY_DESCRIPTION")}
 
 
 def numbered(names: Iterable[str]) -> list[str]:

@@ -13,7 +13,7 @@ from rrbstats.model import Caveat, Design, InputError, Measure, NotAResultError,
 
 from ..documents import amounts, has_keys, shaped
 from ..source import Source
-from .common import failed_run, known_labels, opens_with_keys, scalar, series
+from .common import described_ruby, failed_run, opens_with_keys, scalar, series
 
 _DESCRIPTION = r"(?:truffle|j)?ruby \d"
 _METADATA = re.compile(rf'"metadata"\s*:\s*\{{\s*"[^"]*"\s*:\s*"{_DESCRIPTION}')
@@ -66,7 +66,7 @@ def read(source: Source) -> Iterator[Run]:
     design = Design("executable", tuple(outcomes)) if len(outcomes) > 1 else None
     benchmarks = dict.fromkeys(name for each in outcomes.values() for name in each)
     for executable, found in outcomes.items():
-        shared = known_labels({"RUBY_DESCRIPTION": descriptions.get(executable)})
+        shared = described_ruby(descriptions.get(executable))
         for name in benchmarks:
             facts: dict[str, Any] = {
                 "labels": {"executable": executable, "benchmark": name, **shared},
