@@ -7,12 +7,10 @@ from typing import Any
 from ..documents import flat_labels
 
 # What `rvm current` prints under rvm. Otherwise it is "system", or the shell's complaint.
-_RVM_RUBY = re.compile(r"(?!system\b|default\b)(?:ruby-(?=\d))?([\w.+-]+)(?:@\S*)?")
+_RVM_RUBY = re.compile(r"(?!(?i:system|default)\b)(?:ruby-(?=\d))?([\w.+-]+)(?:@\S*)?", re.ASCII)
 _DESCRIPTION = re.compile(r"([a-z]+) (\d[\w.-]*?)(?:p-?\d+)?[ ,]")
 _JIT_IN_DESCRIPTION = re.compile(r"\+([A-Z]?JIT)\b")
-_JIT_OPTION = re.compile(
-    r"(?<![\w-])--(?:(enable|disable)[-=\s]([\w,-]+)|([a-z]?jit)(-[\w-]+)?(?!\w))"
-)
+_JIT_OPTION = re.compile(r"(?<![\w-])--(?:(enable|disable)[-=\s]([\w,-]+)|([a-z]?jit)\b)")
 _ALLOCATOR = re.compile(r"(?:je|tc|mi|sn|rp|hardened_|tbb)malloc|hoard|scudo|(?<=lib)mesh")
 # RSB puts its process id in its server's tag and in the name of a temporary file.
 _PROCESS_ID = re.compile(r"(_rsb_(?:rails|rack)_|benchlib_)\d+")
@@ -62,9 +60,12 @@ def _jit(stored: Mapping[str, str]) -> str:
     jit = described or ("yjit" if by_variable else "off")
     # The description is the harness's own; these options reach the server. The last one wins.
     options = f"{_variable(stored, 'RUBYOPT')} {stored.get('server_cmd', '')}"
-    for switch, features, named, tuning in _JIT_OPTION.findall(options):
+    if "--yjit-disable" in options:
+        # It outlasts the tuning options, which otherwise switch YJIT on.
+        return "off"
+    for switch, features, named in _JIT_OPTION.findall(options):
         for feature in (features or named).split(","):
-            if switch == "disable" or tuning == "-disable":
+            if switch == "disable":
                 jit = "off" if feature in (jit, "jit", "all") else jit
             elif feature == "jit":
                 jit = described or _default_jit(stored)

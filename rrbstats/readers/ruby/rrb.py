@@ -94,7 +94,7 @@ def _durations(block: _Threads | None, place: str, *, cumulative: bool) -> list[
     lists = block.times if block else []
     flat = np.fromiter(chain.from_iterable(lists), np.float64, sum(map(len, lists)))
     threads = np.split(flat, np.cumsum([len(each) for each in lists[:-1]], dtype=np.int64))
-    if (flat < 0).any():
+    if not (np.isfinite(flat) & (flat >= 0)).all():
         for index, thread in enumerate(threads):
             amounts(thread, f"{place}[{index}]")
     if not cumulative:

@@ -4,6 +4,7 @@ Its rows are points on a cumulative curve, not samples, so only the percentiles 
 are offered.
 """
 
+import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,25 +12,28 @@ from dataclasses import dataclass, field
 from rrbstats.model import InputError, Printed, Run
 from rrbstats.model.metrics import percentile_name
 
-from ..pasted import clean_lines
+from ..pasted import clean_line, clean_lines
 from ..source import Source
 
 _GAP = r'[\s,;"]+'
-_HEADER = re.compile(rf"\bValue(?: ?\((\w+)\))?{_GAP}Percentile{_GAP}TotalCount{_GAP}1/\(1-")
-_NUMBER = r"\d{1,18}(?:[.,]\d{1,18})?"
-_ROW = re.compile(
-    rf"({_NUMBER}) ([01][.,]\d+|[01]) (\d{{1,18}})(?: (?:{_NUMBER}|inf|Infinity|∞))?", re.ASCII
-)
+_HEADER = re.compile(rf"\bValue(?: ?\((\w+)\))?{_GAP}Percentile{_GAP}TotalCount\b", re.IGNORECASE)
+_NUMBER = r"\d{1,18}(?:[.,]\d{1,18})?(?:[eE][+-]?\d\d?)?"
+# The fourth column only restates the second.
+_ROW = re.compile(rf"({_NUMBER}) ({_NUMBER}) (\d{{1,18}})(?:[.,]0+)?(?: .*)?", re.ASCII)
+_LIKE_A_ROW = re.compile(r"^\d|\d \d")
 _MEAN = re.compile(rf"#\[Mean = ({_NUMBER}|-?nan|NaN),? StdDeviation = ({_NUMBER}|-?nan|NaN)\]")
 _MAX = re.compile(rf"#\[Max = ({_NUMBER}),? Total count = (\d{{1,18}})\]")
 # The usual five rows for each halving of the tail step over 99% and land here.
 _TAILS = ("p99", "p99.0625", "p90")
+_LONGEST_ROW = 1000
 
 
 @dataclass
 class _Table:
     line: int
     unit: str
+    # Where commas do not separate the columns, they are decimal.
+    commas: bool
     figures: dict[str, float] = field(default_factory=dict)
     last: tuple[float, float, int] = (0.0, 0.0, 0)
 
@@ -51,7 +55,7 @@ class _Table:
                 self.figures["p100"] = _number(total[1])
             else:
                 self.last = (0.0, 1.0, 0)
-        elif text.startswith("#[M") or (text[:1].isdigit() and not self.is_whole):
+        elif text.startswith("#[M") or (_LIKE_A_ROW.search(text) and not self.is_whole):
             raise InputError(f"{text[:60]!r} is cut short or garbled")
 
     def _add_row(self, value: float, fraction: float, count: int) -> None:
@@ -67,14 +71,18 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-def _spaced(text: str) -> str:
-    """Separate a line's fields by one blank. Beside blanks or semicolons, a comma is decimal."""
-    text = text.replace('"', "").strip()
-    return " ".join(re.split(r"[\s;]+" if re.search(r"\d[\s;]|^#", text) else r"[\s,]+", text))
+def _spaced(text: str, *, commas: bool) -> str:
+    """Separate a line's fields by one blank."""
+    is_csv = commas and not text.lstrip().startswith("#[")
+    fields = next(csv.reader([text], skipinitialspace=True), []) if is_csv else text.split(";")
+    return " ".join(" ".join(fields).replace('"', "").split())
 
 
 def recognises(source: Source) -> bool:
-    return bool(_HEADER.search(source.head)) and not source.head.lstrip().startswith("{")
+    head = source.head
+    if "totalcount" not in head.lower() or head.lstrip().startswith("{"):
+        return False
+    return any(_HEADER.search(clean_line(line)) for line in head.splitlines())
 
 
 def read(source: Source) -> Iterator[Run]:
@@ -84,10 +92,10 @@ def read(source: Source) -> Iterator[Run]:
         if "Detailed Percentile spectrum" in text:
             unit = "ms"  # wrk2's heading
         elif header := _HEADER.search(text):
-            tables.append(_Table(number, header[1] or unit))
+            tables.append(_Table(number, header[1] or unit, "," in header[0]))
         elif tables:
             try:
-                tables[-1].take(_spaced(text).strip())
+                tables[-1].take(_spaced(text[:_LONGEST_ROW], commas=tables[-1].commas))
             except InputError as error:
                 raise InputError(f"line {number}: {error}") from error
     for table in tables:

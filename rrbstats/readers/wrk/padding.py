@@ -114,7 +114,10 @@ def recover(
     nominal = round(load.seconds * MICROSECONDS)
     extra_tick = rates is not None and rates.count * TICK > nominal * load.threads
     run_time = nominal + TICK * extra_tick
-    time_doubt = 0 if extra_tick else TICK
+    # A tick without a response gives no sample. The samples of a run that stalled average too
+    # high, and do not show whether it took an extra tick, which itself comes a little late.
+    never_stalled = histogram.longest < TICK and not timeouts
+    time_doubt = 0 if extra_tick else TICK if never_stalled else 1.2 * TICK
 
     interval = histogram.interval_for(run_time)
     count_is_exact = histogram.longest <= 2 * interval
@@ -134,8 +137,6 @@ def recover(
     if rates is None:
         return Recovery(requests, seconds, not requests or (count_is_exact and time_is_known))
     agrees = abs(rates.mean * load.threads * seconds - requests) <= TOLERANCE * requests
-    # A tick without a response gives no sample, so the samples of a stalled run average too high.
-    never_stalled = histogram.longest < TICK and not timeouts
     trusted = (
         (count_is_exact or agrees)
         and (time_is_known or (agrees and never_stalled))
