@@ -12,6 +12,8 @@ CANNOT_CONNECT = re.compile(r"\s*unable to connect to \S+:\w+ \w")
 # Spares the other lines of a long log from being tried against every form.
 _MAY_MATTER = re.compile(r"Running|Thread|Latenc|Req|Total|Socket|Non-|Final|Summ|conn|req|wrk|%")
 _COMMAND = re.compile(r"(?:^|[\s/`])wrk2?\s+(?=-|['\"]?https?://)")
+# RSB's script ends without a newline, so whatever is saved next shares its last line.
+_END_OF_DUMP = re.compile(r"(Summary Errors: \S+timeout:\d+)")
 _REMEDY = "save wrk's whole output, or remove this report"
 _OUTSIDE = -1
 
@@ -95,7 +97,8 @@ def reports_in(lines: Iterable[tuple[int, str]]) -> list[Report]:
     scanner = _Scanner()
     for number, text in lines:
         if _MAY_MATTER.search(text):
-            scanner.feed(number, text)
+            for part in _END_OF_DUMP.split(text, maxsplit=1):
+                scanner.feed(number, part)
     scanner.close("the end of the file")
     # A script may repeat a report's rate. Any other is a run that would be lost.
     known = {report.rate for report in scanner.reports}

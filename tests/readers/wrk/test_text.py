@@ -194,6 +194,11 @@ def test_damage_is_named(load, text, message):
         load(text)
 
 
+def test_a_report_may_start_on_the_last_line_of_a_dump(load):
+    first, second = load(DUMP.rstrip() + DUMP)
+    assert (second.labels, figures(second)) == (first.labels, figures(first))
+
+
 def test_a_dump_that_lost_its_middle_is_flagged(load):
     start = DUMP.index("Latencies: [") + len("Latencies: [")
     (run,) = load(DUMP[:start] + DUMP[DUMP.index(" ", start + 2000) :])
