@@ -20,6 +20,7 @@ _FIGURE = r"(?<!\S)(?P<digits>\d{1,30}(?:\.(?P<decimals>\d{1,30}))?)(?P<suffix>[
 # The plus-minus sign seldom survives a change of encoding.
 _RESULT = re.compile(rf"{_FIGURE}\([^\d()]{{0,8}}(?P<spread>\d{{1,9}}\.\d+)%\) i/s")
 _WARMUP = re.compile(rf"{_FIGURE}i/100ms")
+_AFTER_A_FIGURE = re.compile(r"\d(?:%\) i/s|[kMBTQ ] i/100ms)")
 _RUBY = re.compile(r"(?:truffle|j)?ruby \d.*\]")
 _COMPARISON = re.compile(r"Comparison:|.*: +[\d.]+ i/s.*|with [\d.]+% confidence")
 
@@ -43,7 +44,9 @@ class _Block:
 def recognises(source: Source) -> bool:
     if opens_with_keys(source, "name", "ips", "stddev"):
         return source.json is None or has_keys(first_item(source.json), "name", "ips", "stddev")
-    return source.mentions("%) i/s") or source.mentions(" i/100ms")
+    if not (source.mentions("%) i/s") or source.mentions(" i/100ms")):
+        return False
+    return any(_AFTER_A_FIGURE.search(text) for _, text in clean_lines(source))
 
 
 def read(source: Source) -> list[Run]:
@@ -112,7 +115,7 @@ def _blocks(source: Source) -> list[_Block]:
             # A long name has a line of its own.
             _add(blocks, line[: found.start()].strip() or previous, number, found)
             heading = ""
-        elif "%) i/s" in line:
+        elif _AFTER_A_FIGURE.search(line):
             raise InputError(f"line {number}: cannot read the rate in {line[:80]!r}")
         elif line.startswith(("Warming up --", "Calculating --")):
             calculating = line.startswith("Calculating")

@@ -7,6 +7,7 @@ from typing import Any
 
 from rrbstats.model import InputError, Run, Scalar, Series
 
+from ..decoding import opens_like_json
 from ..documents import amounts, flat_labels
 from ..ruby.labels import ruby_labels
 from ..source import Source
@@ -14,8 +15,7 @@ from ..source import Source
 
 def opens_with_keys(source: Source, *keys: str) -> bool:
     """Say, without decoding it, whether a file starts as JSON and soon has all these keys."""
-    head = source.head.lstrip()
-    return head.startswith(("{", "[")) and all(f'"{key}"' in head for key in keys)
+    return opens_like_json(source.head) and all(f'"{key}"' in source.head for key in keys)
 
 
 def first_item(items: Any) -> Any:

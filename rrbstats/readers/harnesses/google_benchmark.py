@@ -13,8 +13,6 @@ from ..documents import has_keys, shaped
 from ..source import Source
 from .common import epoch_seconds, failed_run, known_labels, numbered, opens_with_keys, scalar
 
-# These are not JSON, but the library writes them: the `cv` of a counter that stays 0 is NaN.
-_NOT_FINITE = re.compile(r'(?<=":)\s*-?(?:NaN|Infinity)(?=\s*[,}])')
 _AGGREGATE_SUFFIX = re.compile(r"(.*)_(mean|median|stddev|cv|BigO|RMS)", re.DOTALL)
 _STATISTICS = {"mean": "mean", "median": "p50", "stddev": "stddev"}
 _COUNTERS = {
@@ -68,8 +66,6 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Run]:
-    if source.json is None:
-        source = Source(source.name, _NOT_FINITE.sub(" null", source.text).encode())
     report = shaped(source, _Report)
     context = {
         _CONTEXT_LABELS.get(key, key): value
@@ -119,7 +115,8 @@ def _measures(row: _Row, raw: dict[str, Any], place: str) -> dict[str, Scalar]:
         "cpu_time": scalar(row.cpu_time, row.time_unit, f"{place}.cpu_time"),
     }
     for key, value in raw.items():
-        if key in _Row.__struct_fields__ or type(value) not in (int, float) or abs(value) > 1e300:
+        is_finite = type(value) in (int, float) and abs(value) < 1e300
+        if key in _Row.__struct_fields__ or not is_finite:
             continue
         if key in _COUNTERS:
             name, unit = _COUNTERS[key]

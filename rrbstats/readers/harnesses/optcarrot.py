@@ -16,16 +16,13 @@ _HISTORY_HEADER = "frame,fps-history"
 _FRAME = re.compile(rf"(\d{{1,9}}),({_NUMBER})")
 _TABLE_HEADER = re.compile(r"current\s+original \(in fps\)")
 _TABLE_ROW = re.compile(rf"({_NUMBER})\s+({_NUMBER})")
-_RESULT = re.compile(r"fps:\s*\d+\.\d+")
+_TELLING_LINE = re.compile(rf"fps:\s*\d+\.\d+|{_HISTORY_HEADER}|{_TABLE_HEADER.pattern}")
 
 
 def recognises(source: Source) -> bool:
-    if source.mentions(_HISTORY_HEADER):
-        return True
-    if not (source.mentions("fps:") or source.mentions("original (in fps)")):
+    if not any(map(source.mentions, ("fps:", _HISTORY_HEADER, "original (in fps)"))):
         return False
-    lines = (text.strip() for _, text in clean_lines(source))
-    return any(_RESULT.fullmatch(line) or _TABLE_HEADER.fullmatch(line) for line in lines)
+    return any(_TELLING_LINE.fullmatch(text.strip()) for _, text in clean_lines(source))
 
 
 def read(source: Source) -> list[Run]:

@@ -1,7 +1,10 @@
+from importlib import import_module
+
 import pytest
 
 import rrbstats
 from rrbstats.model import InputError
+from rrbstats.readers import Source
 from rrbstats.readers.harnesses import FORMATS
 from tests.places import FIXTURES
 
@@ -38,3 +41,11 @@ def test_text_in_a_ci_log_reads_like_the_clean_file(file, loaded):
         ]
 
     assert facts(loaded(log)) == facts(rrbstats.load(FIXTURES / file))
+
+
+def test_a_note_about_the_formats_is_not_claimed():
+    note = "Benchmarks print `(± N%) i/s`, `fps: 60.0` or `frame,fps-history`.\n".encode()
+    source = Source("notes.md", note)
+    assert not [
+        name for name, module in FORMATS.items() if import_module(module).recognises(source)
+    ]
