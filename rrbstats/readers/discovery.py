@@ -38,9 +38,9 @@ def find_files(argument: str) -> list[Found]:
 
 
 def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
-    if not path.is_dir():
+    if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where access is denied
         # A dangling link is kept, to be reported. A pipe or a socket would block.
-        if path.is_file() or not path.exists():
+        if os.path.isfile(path) or not os.path.exists(path):  # noqa: PTH110, PTH113
             yield path
         return
     if (real := path.resolve()) in visited:
@@ -50,7 +50,8 @@ def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
         entries = [entry for entry in path.iterdir() if not _is_hidden(entry)]
     except OSError as error:
         raise InputError(f"{path}: cannot be listed: {error.strerror}") from error
-    for entry in sorted(entries, key=lambda entry: (entry.is_dir(), version_key(entry.name))):
+    entries.sort(key=lambda entry: (os.path.isdir(entry), version_key(entry.name)))  # noqa: PTH112
+    for entry in entries:
         yield from _walk(entry, visited)
 
 

@@ -24,13 +24,16 @@ def shaped(source: Source, shape: type[T]) -> T:
         raise InputError(f"is not valid JSON: {source.json_fault or 'no object or array'}")
     try:
         return msgspec.convert(source.json, shape)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(f"is damaged: {error}") from error
 
 
 def amounts(values: Any, place: str) -> Floats:
     """Give times, sizes or rates as an array, refusing any that is negative or not finite."""
-    array = np.asarray(values, dtype=np.float64)
+    try:
+        array = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{place} must hold numbers: {error}") from error
     bad = np.flatnonzero(~(np.isfinite(array) & (array >= 0)))
     if bad.size:
         where = f"{place}[{bad[0]}]" if array.ndim else place

@@ -1,8 +1,10 @@
 """Loading files, folders, globs, standard input and DataFrames."""
 
+import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -67,6 +69,8 @@ class Loader:
             else:
                 raise _named(found, outcome, among_others=len(files) > 1)
         if not runs:
+            if not skipped:
+                raise UsageError("nothing to load; give a file, a folder or a glob")
             path, error = skipped[0]
             raise InputError(f"{listing(given)}: no results found ({path} {error})")
         return Results(tuple(runs), _skip_warnings(skipped))
@@ -86,7 +90,9 @@ class Loader:
 
         for done, (key, found) in enumerate(files.items(), 1):
             if is_wanted(key):
-                if key not in self._outcomes:
+                # A stray file in a folder may yet be read as a table once it is named.
+                stray = isinstance(self._outcomes.get(key), NotAResultError)
+                if key not in self._outcomes or (stray and found.named and key.is_file()):
                     self._outcomes[key] = self._read(found, piped=not key.is_absolute())
                 outcome = self._outcomes[key]
                 if isinstance(outcome, Reading) and outcome.companions:
@@ -97,17 +103,30 @@ class Loader:
         return [(found, self._outcomes[key]) for key, found in files.items() if is_wanted(key)]
 
     def _read(self, found: Found, *, piped: bool) -> Reading | InputError:
-        path = found.path
         try:
-            if piped:
-                source = Source("standard input", sys.stdin.buffer.read())
-            else:
-                # A pipe, as from the shell's <(...), can be read only once.
-                origin = path.read_bytes() if path.is_fifo() else path
-                source = Source(str(path), origin, named=found.named)
-            return read_source(source, self._options)
+            with _opened(found, piped=piped) as source:
+                return read_source(source, self._options)
         except InputError as error:
-            return error.with_traceback(None)
+            # Afresh, since its causes would keep the file's content alive.
+            return type(error)(str(error))
+        except OSError as error:
+            return InputError(f"cannot be read: {error.strerror or error}")
+
+
+@contextmanager
+def _opened(found: Found, *, piped: bool) -> Iterator[Source]:
+    if piped:
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("nothing is piped in; pipe results to rrbstats, or name a file")
+        binary = getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())
+        with Source.from_stream("standard input", binary) as source:
+            yield source
+    elif found.path.is_fifo():
+        # A pipe, as from the shell's <(...), can be read only once.
+        with found.path.open("rb") as pipe, Source.from_stream(str(found.path), pipe) as source:
+            yield source
+    else:
+        yield Source(str(found.path), found.path, named=found.named)
 
 
 def _named(found: Found, error: InputError, *, among_others: bool) -> InputError:
@@ -169,7 +188,7 @@ def load(
             paths.append(os.fspath(source))
         elif "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
             results += loader.load_frame(source)
-        elif isinstance(source, Iterable) and not isinstance(source, Mapping):
+        elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
             pending += source
         else:
             raise UsageError(f"cannot load {source!r}; for plain numbers use from_values")

@@ -31,7 +31,7 @@ class PathPattern:
         self._expression = re.compile(rf"(?:.*/)?{expression}(?:\.gz|\.bz2|\.xz)?")
 
     def _translate(self, piece: str) -> str:
-        if piece.startswith("{") and piece.endswith("}"):
+        if re.fullmatch(r"\{\s*[^{}\s][^{}]*\}", piece):
             name = piece[1:-1].strip()
             if name in self._names:
                 return f"(?:\\{self._names.index(name) + 1})"

@@ -77,6 +77,9 @@ def with_units(runs: Iterable[Run], units: Mapping[str, str]) -> tuple[Run, ...]
             if name in by_measure:
                 raise UsageError(f"{name} is a {kind_named(name)}, which {unit!r} is not")
             return measure
+        lowest = measure.statistic("p0") or measure.statistic(None) or 0
+        if kind and lowest < 0:
+            raise InputError(f"{name} is {lowest:g}, which no {kind} can be; check the unit")
         # Bare numbers are only assumed to be better when lower; a unit says more.
         direction = None if kind and name == "value" else measure.direction
         return replace(measure.stated_in(unit), direction=direction)

@@ -1,6 +1,7 @@
 """The list of formats, and the choice of one for a file."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib import import_module
 from typing import Protocol, cast
 
@@ -30,11 +31,16 @@ class Reader(Protocol):
         """Give the file's runs, or raise `InputError` with the place and the cause."""
 
 
-def _modules() -> Iterator[tuple[str, str]]:
-    yield from _TOOLS.items()
+@cache
+def _plug_ins() -> list[tuple[str, str]]:
     from importlib.metadata import entry_points
 
-    yield from ((point.name, point.value) for point in entry_points(group=ENTRY_POINT_GROUP))
+    return [(point.name, point.value) for point in entry_points(group=ENTRY_POINT_GROUP)]
+
+
+def _modules() -> Iterator[tuple[str, str]]:
+    yield from _TOOLS.items()
+    yield from _plug_ins()
     yield from tables.FORMATS.items()
 
 
@@ -56,19 +62,35 @@ def choose_reader(source: Source, input_format: str | None = None) -> tuple[str,
     """Give the name and reader of the format asked for, or of the first to recognise the file."""
     if not source.head.strip():
         raise NotAResultError("is empty; measure again, or leave it out")
-    for name, target in _modules():
-        if input_format in (None, name):
-            reader = _imported(name, target)
-            if input_format or reader.recognises(source):
-                return name, reader
     if input_format:
+        for name, target in _modules():
+            if name == input_format:
+                return name, _imported(name, target)
         raise unknown_choice("input format", input_format, format_names())
+    if chosen := _first_to_recognise(source):
+        return chosen
     # Broken JSON may be a result that was cut short, so it is never passed over as a stray file.
-    if source.json_fault and _meant_as_json(source):
+    if _meant_as_json(source) and source.json_fault:
         raise InputError(f"is damaged JSON: {source.json_fault}")
     raise NotAResultError(
         f"is in no known format; rrbstats reads {', '.join(format_names())} (see --input-format)"
     )
+
+
+def _first_to_recognise(source: Source) -> tuple[str, Reader] | None:
+    # A large file is searched for all the readers' phrases at once, and not at all if a reader
+    # knows it by its start.
+    while True:
+        with source.postponing() as phrases:
+            for name, target in _modules():
+                reader, asked = _imported(name, target), len(phrases)
+                if reader.recognises(source):
+                    if len(phrases) == asked:
+                        return name, reader
+                    break
+        if not phrases:
+            return None
+        source.search(*phrases)
 
 
 def _meant_as_json(source: Source) -> bool:

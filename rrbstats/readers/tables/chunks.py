@@ -8,6 +8,8 @@ from typing import IO, Any, cast
 import numpy as np
 import pandas as pd
 
+from rrbstats.model import InputError
+
 from ..source import Source
 from .cells import Column, Table, cleaned
 from .headings import reserved_name
@@ -48,6 +50,8 @@ def read_in_chunks(source: Source, layout: Layout) -> Table | None:
                 stream.readline()
             counting = _Counting(stream, layout.delimiter)
             columns = _columns(_chunks(counting, layout, numeric, mark), layout.headers, numeric)
+    except InputError:
+        raise
     except (ValueError, pd.errors.ParserWarning):
         return None
     first = layout.last_header_line + 1

@@ -17,9 +17,6 @@ from .notation import is_numeric
 from .roles import role_by_name
 from .runs import runs_in
 
-# Below this, importing pandas takes longer than its parser saves.
-LARGE_TABLE_BYTES = 2**22
-
 _MOST_TITLE_ROWS = 8
 _ESCAPED_FORMULA = re.compile(r"'(?='*[=+\-@\t\r])")
 
@@ -53,7 +50,8 @@ def read(source: Source) -> Iterable[Run]:
     if layout is None:
         raise InputError("has no header with rows of figures below it; name each column")
     table = None
-    if source.is_larger_than(LARGE_TABLE_BYTES):
+    if source.is_large:
+        # On a small file, importing pandas takes longer than its parser saves.
         from .chunks import read_in_chunks
 
         table = read_in_chunks(source, layout)

@@ -22,7 +22,7 @@ _REWRITES = [
     (r" ?/ ?| per ", "/"),
 ]
 # As the last word of a name these mean something else more often: `time_b`, `latency_min`.
-_UNITS_ONLY_IN_BRACKETS = {"b", "h", "min"}
+_UNITS_ONLY_IN_BRACKETS = {"b", "h", "min", "byte", "second", "minute", "hour"}
 
 
 class Heading(NamedTuple):
@@ -69,6 +69,8 @@ def parse_heading(header: str) -> Heading:
         return Heading(name)
     name, unit, statistic = _without_brackets(_rewritten(name))
     words = re.findall(r"[^\s,:-]+", name)
+    if unit and words and is_unit(words[-1]) and parse_unit(words[-1]) == parse_unit(unit):
+        words.pop()
     for _ in range(2):  # The unit and the statistic come in either order.
         if words and not unit:
             words, unit = _without_unit(words)
@@ -81,6 +83,8 @@ def _without_brackets(name: str) -> tuple[str, str, str | None]:
     unit, statistic, rest = "", None, []
     parts = [part.strip() for inside in _BRACKETS.findall(name) for part in inside.split(",")]
     for part in sorted(parts, key=lambda part: part == "min"):
+        if unit and is_unit(part) and parse_unit(part) == parse_unit(unit):
+            continue
         if not unit and (is_unit(part.removeprefix("in ")) or part == "count"):
             unit = part.removeprefix("in ")
         elif not statistic and statistic_named(part):

@@ -42,7 +42,7 @@ def _usual_spellings(column: Column) -> dict[str, str]:
     for code, text in enumerate(column.texts):
         restyled = text in (text.lower(), text.upper(), text.capitalize(), text.title())
         if restyled and re.match(r"[^\W\d]{2}", text):
-            alike.setdefault(text.casefold(), []).append(code)
+            alike.setdefault(plain_name(text).rstrip("."), []).append(code)
     clashes = [codes for codes in alike.values() if len(codes) > 1]
     counts = np.bincount(column.codes) if clashes else np.empty(0)
     usual = {code: max(codes, key=lambda each: counts[each]) for codes in clashes for code in codes}

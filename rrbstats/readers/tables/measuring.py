@@ -62,11 +62,11 @@ class Measurer:
         if aggregate or parts.keys() != {"value"}:
             figures = {name: self._only_value(figure) for name, figure in parts.items()}
             return Printed(figures, self._count(list(parts.values())), **fields)
-        if len(first.values) > 1 or (self.samples and self.samples_at(first)):
+        if len(first.values) > 1 or (self.samples and self._is_sample(first)):
             return self._sampled(first, fields)
         return Scalar(float(first.values[0]), **fields)
 
-    def samples_at(self, figure: Figure) -> bool:
+    def _is_sample(self, figure: Figure) -> bool:
         """Say whether a figure's first row is marked as a sample."""
         assert self.samples is not None
         row = int(figure.rows[0])

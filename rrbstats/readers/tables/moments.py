@@ -16,6 +16,9 @@ _DAYS = ("%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y"
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", "T%H:%M:%S")
 # In seconds this is the year 5138, and in milliseconds 1973.
 _LATEST_EPOCH = 1e11
+# Spreadsheets count days: these are 2000 to 2050, and 1 January 1970.
+_SERIAL_DAYS = (36526, 54789)
+_SERIAL_EPOCH = 25569
 
 
 def epoch_seconds(text: str) -> float | None:
@@ -42,6 +45,8 @@ def timestamps(table: Table, column: Column) -> Floats:
             seconds.append(moment)
         return np.array(seconds)[column.codes]
     values = read_amounts(table, column).values
+    if _SERIAL_DAYS[0] <= np.fmin.reduce(values) <= np.fmax.reduce(values) < _SERIAL_DAYS[1]:
+        return np.round((values - _SERIAL_EPOCH) * 86400, 3)
     largest, divisor = float(np.fmax.reduce(values)), 1.0
     while largest / divisor > _LATEST_EPOCH:
         divisor *= 1000

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..limits import MOST_RUNS
 from ..source import Source
 from .cells import Column, Table, cleaned
 from .layout import Row
-from .notation import is_numeric, is_unit, read_amounts
+from .notation import is_missing, is_numeric, is_unit, read_amounts
 
 _NOT_MEASUREMENTS = re.compile(
     r".*\.(pid|port|lock|rc)|(.*[-_.])?(pid|port|version|seed|status|exit(_?code)?)(\.txt)?"
@@ -23,8 +24,12 @@ def recognises(source: Source) -> bool:
     if not source.named and source.path and _NOT_MEASUREMENTS.fullmatch(source.path.name.lower()):
         return False
     rows = [cells for _, cells in _rows(source.head.split("\n")[:200])]
-    numeric = [all(map(is_numeric, cells)) for cells in rows]
+    numeric = [any(map(is_numeric, row)) and all(map(_fills_a_column, row)) for row in rows]
     return bool(rows) and numeric[0] and 3 * sum(numeric) >= 2 * len(rows)
+
+
+def _fills_a_column(cell: str) -> bool:
+    return is_numeric(cell) or is_missing(cell)
 
 
 def _rows(lines: Iterable[str]) -> Iterator[Row]:
@@ -49,10 +54,11 @@ def read(source: Source) -> Iterable[Run]:
         for row in map(int, np.flatnonzero(~np.isnan(values))):
             if units and not units[row]:
                 raise table.fault(row, column, "has no unit, unlike other lines; add one")
-            scalar = Scalar(float(values[row]), direction="lower")
-            if units and kind_of((stated := Scalar(scalar.value).stated_in(units[row])).unit):
-                if (scalar := stated).value < 0:
-                    raise table.fault(row, column, "cannot be negative; correct or remove it")
+            scalar = Scalar(float(values[row])).stated_in(units[row] if units else "")
+            if not kind_of(scalar.unit):
+                scalar = replace(scalar, direction="lower")
+            elif scalar.value < 0:
+                raise table.fault(row, column, "cannot be negative; correct or remove it")
             yield Run(
                 {"value": scalar},
                 labels={"column": side} if design else {},
@@ -87,7 +93,7 @@ def _refuse_other_readings(table: Table, *, is_csv: bool) -> None:
     first, *rest = table.columns
     if len(table) == 1 and len(rest) > 1:
         raise InputError(f"{table.place(0)}: holds all the numbers; put each run on its own line")
-    leading = [re.split("[,]", first[row])[0] for row in range(len(table))]
+    leading = [first[row].split(",")[0] for row in range(len(table))]
     counts_lines = len(table) > 2 and leading in (
         [str(row + start) for row in range(len(table))] for start in (0, 1)
     )

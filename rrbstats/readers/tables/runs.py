@@ -64,7 +64,13 @@ class _Assembly:
         numbers = self._run_numbers()
         figures: list[list[Figure]] = [[] for _ in range(int(numbers.max()) + 1)]
         found = figures_by_run(self._table, self._roles, numbers, verbatim=self._exported)
+        firsts: dict[str, Figure] = {}
         for number, figure in found:
+            first = firsts.setdefault(figure.measure, figure)
+            if bool(first.unit) != bool(figure.unit) and not self._exported:
+                bare = figure if first.unit else first
+                complaint = f"has no unit, unlike other rows of {bare.measure}; add one"
+                raise self._table.fault(int(bare.rows[0]), bare.column, complaint)
             figures[number].append(figure)
         return (self._run(each) for each in figures if each)
 

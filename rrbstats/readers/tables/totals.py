@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rrbstats.model import Floats
 
-from .cells import Column, Table
+from .cells import Column, Indices, Table
 from .headings import reserved_name
 from .notation import written
-from .roles import role_by_name
+from .roles import numeric_share, role_by_name
 
 _SUMMARY = re.compile(
     r"\W*(?:.+ (?=total|average))?(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|overall|all|average"
@@ -36,32 +37,31 @@ def without_totals(table: Table) -> Table:
                     others = [each for each in naming if each is not column]
                     follows = dropped[row - 1] and named[row:].all()
                     dropped[row] = follows or _sums_up(table, row, column, others, named | dropped)
+    # A last row of sums may have no word at all.
     last = len(table) - 1
-    if naming and not any(column[last] for column in naming if column.numbers is None):
-        labelled = any(column.spellings and column.texts.count("") for column in naming)
-        dropped[last] |= labelled and _adds_up(table, last, np.flatnonzero(~dropped[:last]))
+    if naming and not any(column[last] for column in naming):
+        dropped[last] |= _adds_up(table, last, np.flatnonzero(~dropped[:last]))
     return table.take(~dropped) if dropped.any() and not dropped.all() else table
 
 
 def _may_name_rows(column: Column) -> bool:
-    is_figure_name = reserved_name(column.header) in ("metric", "statistic", "unit")
-    numeric = bool(column.spellings) and all(map(written, column.texts[:50]))
-    measured = role_by_name(column.header) == "metric" or reserved_name(column.header) == "value"
-    if column.spellings is None or is_figure_name:
+    if column.spellings is None or reserved_name(column.header) in ("metric", "statistic", "unit"):
         return False
-    return not (measured and numeric) and not (
-        measured and column.texts[-1:] != [""] and written(column.texts[-1])
-    )
+    return not _is_measured(column) or numeric_share(column) == 0
+
+
+def _is_measured(column: Column) -> bool:
+    return reserved_name(column.header) == "value" or role_by_name(column.header) == "metric"
 
 
 def _is_numbering(column: Column) -> bool:
-    if reserved_name(column.header) in ("run", "round", "timestamp", "request", "sample"):
-        return True
-    return False
+    name = reserved_name(column.header)
+    counts = name in ("request", "sample") and (numeric_share(column) or 0) >= 0.5
+    return counts or name in ("run", "round", "timestamp")
 
 
 def _sums_up(
-    table: Table, row: int, column: Column, others: list[Column], summaries: np.ndarray
+    table: Table, row: int, column: Column, others: list[Column], summaries: NDArray[np.bool_]
 ) -> bool:
     if row < 2:
         return False
@@ -77,7 +77,7 @@ def _sums_up(
     return _adds_up(table, row, above) or _adds_up(table, row, block)
 
 
-def _adds_up(table: Table, row: int, rows: np.ndarray) -> bool:
+def _adds_up(table: Table, row: int, rows: Indices) -> bool:
     for column in table.columns:
         if (
             reserved_name(column.header) not in (None, "value")
