@@ -89,7 +89,8 @@ def _chunks(
 ) -> Iterator[pd.DataFrame]:
     indices = range(len(layout.headers))
     options: dict[str, Any] = {
-        "dtype": {index: np.float64 if index in numeric else "category" for index in indices},
+        # Not "category": pandas 3.1 turns such a column's 2.10 into 2.1.
+        "dtype": {index: np.float64 if index in numeric else object for index in indices},
         "na_values": {index: ["", "NA", "n/a", "N/A"] for index in numeric},
         "keep_default_na": False,
         "skip_blank_lines": False,
@@ -116,9 +117,8 @@ def _columns(chunks: Iterator[pd.DataFrame], headers: list[str], numeric: set[in
             if index in numeric:
                 parts[index].append(chunk[index].to_numpy())
                 continue
-            cells = chunk[index].cat
-            codes = cells.codes.to_numpy()
-            spellings = [*cells.categories, *[""] * bool((codes < 0).any())]
+            codes, distinct = pd.factorize(chunk[index].to_numpy())
+            spellings = [*distinct, *[""] * bool((codes < 0).any())]
             known = [texts.setdefault(text, len(texts)) for text in spellings]
             parts[index].append(np.array(known, dtype=np.min_scalar_type(len(texts)))[codes])
     return [
