@@ -66,12 +66,17 @@ class _Report:
 
 
 def recognises(source: Source) -> bool:
-    signs = ("This is ApacheBench", "[#/sec]", "Time taken for tests:")
+    signs = ("This is ApacheBench", "[#/sec] (mean)", "[#/sec]\xa0(mean)", "Time taken for tests:")
     return any(map(source.mentions, signs))
 
 
 def read(source: Source) -> list[Run]:
-    return in_sequence({report.line: _run(report) for report in _reports(source)})
+    reports = list(_reports(source))
+    # A port is usually an accident, but two in one log are two servers, and must not be pooled.
+    several_ports = len({report.fields.get("Server Port:") for report in reports} - {None}) > 1
+    return in_sequence(
+        {each.line: replace(_run(each), labels=_labels(each, several_ports)) for each in reports}
+    )
 
 
 def companions(source: Source) -> list[Path]:
@@ -119,7 +124,7 @@ def _run(report: _Report) -> Run:
         return failed_run()
     attempts = report.count("Complete requests:") if "Complete requests:" in report.fields else None
     if attempts == 0 or report.fields.get("Total transferred:") == "0":
-        return replace(failed_run(attempts), labels=_labels(report))
+        return failed_run(attempts)
     throughput = report.number("Requests per second:")
     table_is_cut = (
         "Percentage of the requests" in report.fields and "p100" not in report.percentiles
@@ -136,8 +141,7 @@ def _run(report: _Report) -> Run:
         if abs(throughput * seconds - attempts) > rounding + 0.01 * attempts:
             warnings.append(RATE_MISMATCH)
     latency = _latency(report, attempts)
-    run = load_test_run(throughput, latency, errors, attempts, warnings, answered=True)
-    return replace(run, labels=_labels(report))
+    return load_test_run(throughput, latency, errors, attempts, warnings, answered=True)
 
 
 def _latency(report: _Report, count: int | None) -> Printed | None:
@@ -162,15 +166,17 @@ def _errors(report: _Report) -> dict[str, int]:
     return errors
 
 
-def _labels(report: _Report) -> dict[str, str]:
+def _labels(report: _Report, port_in_url: bool) -> dict[str, str]:
     fields = report.fields
     url = fields.get("Document Path:", "")
+    port = fields.get("Server Port:")
     if host := fields.get("Server Hostname:"):
         scheme = "https" if "SSL/TLS Protocol:" in fields else "http"
-        port = f":{fields['Server Port:']}" if "Server Port:" in fields else ""
-        url = f"{scheme}://{host}{port}{url}"
+        address = f"{host}:{port}" if port and port_in_url else host
+        url = f"{scheme}://{address}{url}"
     labels = {
         "url": url,
+        "port": port,
         "server": fields.get("Server Software:"),
         "connections": fields.get("Concurrency Level:"),
     }

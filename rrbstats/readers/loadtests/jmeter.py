@@ -27,7 +27,7 @@ _DEFAULT_COLUMNS = (
 _CELL = r'(?:"(?:[^"]|"")*+"|[^,"\n]*+),'
 _DEFAULT_ROW = re.compile(rf"\d{{13}},\d+,(?:{_CELL}){{4}}(?:text|bin)?,(?:true|false),")
 _SORTABLE_TIME = re.compile(r"\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d[.,]\d{3}")
-_TRANSACTION = "Number of samples in transaction"
+_TRANSACTION = re.compile(r"Number\sof\ssamples\sin\stransaction")
 
 
 class _Sample(NamedTuple):
@@ -102,7 +102,7 @@ def _samples(source: Source) -> Iterator[_Sample]:
                 f"line {line}: the row sums up several requests; "
                 "record with a sample sender other than Statistical"
             )
-        is_transaction = cells[message].startswith(_TRANSACTION)
+        is_transaction = _TRANSACTION.match(cells[message]) is not None
         verdict = cells[success].strip().lower()
         if verdict not in ("true", "false"):
             raise InputError(f"line {line}: success is {cells[success][:40]!r}, not true or false")

@@ -9,7 +9,7 @@ from rrbstats.model.metrics import parse_statistic
 from ..source import Source
 from .forms import files_beside
 from .outcome import by_endpoint, load_test_run, printed_times
-from .rows import Layout, find_layout, layout_of, whole
+from .rows import Layout, column_key, find_layout, layout_of, whole
 
 _COLUMNS = ("request count", "failure count", "name", "median response time")
 _EXACT = {"mean": "average response time", "p0": "min response time", "p100": "max response time"}
@@ -38,10 +38,12 @@ def read(source: Source) -> list[Run]:
             total = _run(row, layout, line)
         elif name in endpoints or name == "Aggregated":
             raise InputError(f"line {line}: {name!r} comes twice; keep each run in its own file")
-        elif whole(row["request count"], line):
+        elif whole(row["requestcount"], line):
             endpoints[name] = _run(row, layout, line)
     if total is None:
         raise InputError("is cut short: it has no Aggregated row")
+    if sum(run.attempts or 0 for run in endpoints.values()) > (total.attempts or 0):
+        raise InputError("its rows hold more requests than Aggregated; remove any that were added")
     return by_endpoint(total, endpoints)
 
 
@@ -58,10 +60,10 @@ def _is_by_product(source: Source) -> bool:
 
 def _run(row: dict[str, str], layout: Layout, line: int) -> Run:
     def amount(column: str) -> float | None:
-        cell = row.get(column, "N/A")
+        cell = row.get(column_key(column), "N/A")
         return None if cell.upper() == "N/A" else layout.amount(cell, line)
 
-    attempts, failed = whole(row["request count"], line), whole(row["failure count"], line)
+    attempts, failed = whole(row["requestcount"], line), whole(row["failurecount"], line)
     # "100%" is a rounded copy of the maximum.
     columns = {
         statistic: name

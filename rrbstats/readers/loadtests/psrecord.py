@@ -7,11 +7,12 @@ import numpy as np
 
 from rrbstats.model import InputError, Measure, Run, Series
 
+from ..pasted import clean_line, clean_lines
 from ..source import Source
 from .rows import Layout, find_layout, layout_of
 
 _COLUMNS = ("elapsed_time", "cpu", "mem_real")
-_PLAIN_HEADER = re.compile(r"^\s*#\s*Elapsed time\s+CPU \(%\)\s+Real \(MB\)", re.MULTILINE)
+_PLAIN_HEADER = re.compile(r"\s*#\s*Elapsed time\s+CPU \(%\)\s+Real \(MB\)")
 _DEFAULT_METRICS = ("memory.max", "cpu.mean")
 
 Sample = tuple[int, list[float]]
@@ -41,7 +42,7 @@ def read(source: Source) -> list[Run]:
 
 
 def _is_plain(source: Source) -> bool:
-    return _PLAIN_HEADER.search(source.head[:2000]) is not None
+    return any(_PLAIN_HEADER.match(clean_line(line)) for line in source.head[:2000].splitlines())
 
 
 def _csv_rows(source: Source) -> Iterator[Sample]:
@@ -54,9 +55,9 @@ def _csv_rows(source: Source) -> Iterator[Sample]:
 def _plain_rows(source: Source) -> Iterator[Sample]:
     amount = Layout(_COLUMNS, " ", 0).amount
     in_table = False
-    for line, text in enumerate(source.lines(), 1):
+    for line, text in clean_lines(source):
         cells = text.split()
-        if not cells or not in_table or cells[0].startswith("#"):
+        if not cells or not in_table or cells[0].startswith(("#", "```")):
             in_table = in_table or _PLAIN_HEADER.match(text) is not None
         elif len(cells) < 4:
             raise InputError(f"line {line}: has under 4 fields, so it is damaged or cut short")

@@ -49,18 +49,21 @@ class _Invocation:
 
 
 def recognises(source: Source) -> bool:
-    return source.mentions("median-rtt")
+    return _is_json(source) or source.mentions("median-rtt:")
 
 
 def read(source: Source) -> list[Run]:
-    is_json = source.head.lstrip().startswith("{") and '"median-rtt"' in source.head
-    invocations = [_from_json(source)] if is_json else _from_text(source)
+    invocations = [_from_json(source)] if _is_json(source) else _from_text(source)
     made = [each for each in invocations if each.steps]
     return [
         run
         for index, each in enumerate(made, 1)
         for run in _runs(each, index if len(made) > 1 else None)
     ]
+
+
+def _is_json(source: Source) -> bool:
+    return source.head.lstrip().startswith("{") and '"median-rtt"' in source.head
 
 
 def _from_json(source: Source) -> _Invocation:

@@ -12,7 +12,7 @@ def test_report_gives_its_own_figures_and_settings():
     found = figures(run, "throughput", "latency.mean", "latency.min", "latency.p50", "latency.p99")
     assert found == approx([547.27, 0.005482, 0.003, 0.005, 0.008])
     assert run.measures["latency"].resolution == 0.001
-    assert run.labels["url"] == "http://127.0.0.1:18641/"
+    assert (run.labels["url"], run.labels["port"]) == ("http://127.0.0.1/", "18641")
     assert (run.labels["connections"], run.labels["keep_alive"]) == ("3", "false")
     assert (run.errors, run.attempts, run.warnings) == ({}, 60, ())
 
@@ -46,6 +46,11 @@ def test_reports_in_a_ci_log_keep_their_order_and_their_failures():
     assert (first.value("latency.p99"), first.sequence, first.place) == (0.008, 1, "line 5")
     assert (dead.measures, dead.error_rate) == ({}, 1)
     assert last.labels["url"].endswith("/flaky")
+
+
+def test_two_servers_in_one_log_have_different_urls():
+    urls = [run.labels["url"] for run in runs_in(PLAIN + PLAIN.replace("18641", "8080"))]
+    assert urls == ["http://127.0.0.1:18641/", "http://127.0.0.1:8080/"]
 
 
 def test_a_warm_up_is_told_from_the_test_by_its_size():

@@ -32,3 +32,8 @@ def test_file_without_its_total_is_refused():
 def test_history_is_not_read_as_runs():
     with pytest.raises(InputError, match=r"_stats\.csv"):
         rrbstats.load(FIXTURES / "locust/shop_stats_history.csv")
+
+
+def test_added_sum_row_is_refused():
+    with pytest.raises(InputError, match="more requests"):
+        runs_in(SHOP + SHOP.splitlines()[-1].replace("Aggregated", "Sum"))

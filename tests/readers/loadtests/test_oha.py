@@ -12,9 +12,7 @@ def test_deadline_is_no_failure_but_an_error_status_is():
 
 def test_impossible_rate_is_flagged():
     (run,) = runs_in(text_of("oha/timed.json").replace("502.0", "5020.0"))
-    assert codes(run) == [
-        "implausible"
-    ]
+    assert codes(run) == ["implausible"]
 
 
 def test_negative_latency_is_refused():

@@ -28,3 +28,8 @@ def test_row_after_the_exit_is_no_sample():
 def test_damage_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         runs_in(text)
+
+
+def test_log_pasted_from_a_web_page():
+    (run,) = runs_in("```\n" + PLAIN.replace(" ", "\xa0") + "```\n")
+    assert run.value("memory.max") == approx(30.379 * 2**20)

@@ -5,6 +5,8 @@ from tests.readers.loadtests.samples import figures, only_run, runs_in, text_of
 RESAVED = {
     "semicolons and decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
     "tabs": lambda text: text.replace(",", "\t"),
+    "spaces in the header": lambda text: text.replace("e-t", "e t").replace("_", " "),
+    "code fence": lambda text: f"```csv\n{text}```\n",
     "capitals": str.upper,
     "title and blank rows": lambda text: "Load test\n\n" + text.replace("\n", "\n,,\n"),
     "quotes": lambda text: "".join(
