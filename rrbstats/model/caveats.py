@@ -49,6 +49,10 @@ class Caveat:
     def __str__(self) -> str:
         return f"{self.code}: {self.message}"
 
+    def to_dict(self) -> dict[str, str | list[str]]:
+        named = {"rows": list(self.rows), "runs": list(self.runs)}
+        return {"code": self.code, "message": self.message, **named}
+
 
 class RrbstatsWarning(UserWarning):
     """Carries a `Caveat` through Python's warnings, for results that cannot hold one."""

@@ -15,6 +15,8 @@ from .units import parse_unit
 
 Floats = NDArray[np.float64]
 
+# Past this, fourth powers overflow.
+_LARGEST = 1e60
 _SAMPLE_STATISTICS = ("mean", "stddev", "min", "p50", "p90", "p99", "max")
 
 
@@ -30,11 +32,14 @@ class Measure(ABC):
         Which way is better, where the name and unit do not show it.
     resolution
         The step of the clock behind the values, where it is coarse enough to matter.
+    exact
+        Whether the file declares the measure deterministic.
     """
 
     unit: str = ""
     direction: Direction | None = None
     resolution: float | None = None
+    exact: bool = False
 
     @abstractmethod
     def statistic(self, name: str | None) -> float | None:
@@ -63,8 +68,8 @@ class Measure(ABC):
 
 
 def _check_finite(values: ArrayLike) -> None:
-    if not np.isfinite(values).all():
-        raise InputError("a value is not a finite number")
+    if not (np.abs(values) < _LARGEST).all():
+        raise InputError("a value is not a finite number, or is too large to be a measurement")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +79,8 @@ class Scalar(Measure):
     value: float
 
     def __post_init__(self) -> None:
-        if not math.isfinite(self.value):
-            raise InputError(f"{self.value} is not a finite number")
+        if not abs(self.value) < _LARGEST:
+            raise InputError(f"{self.value} is not a finite number of a size that can be measured")
 
     def statistic(self, name: str | None) -> float | None:
         return float(self.value) if name in (None, "value", "mean") else None

@@ -110,7 +110,10 @@ class Results(Tabular, Sequence[Run]):
 
     def group_by(self, labels: str | Iterable[str] | None) -> dict[tuple[str, ...], Self]:
         """Split into groups keyed by the labels' values, in version order."""
-        names = [self.resolve_label(name) for name in label_names(labels)]
+        return self.split([self.resolve_label(name) for name in label_names(labels)])
+
+    def split(self, names: Sequence[str]) -> dict[tuple[str, ...], Self]:
+        """Do as `group_by` does, taking a label that no run has to be empty."""
         groups: dict[tuple[str, ...], list[Run]] = {}
         for run in self:
             groups.setdefault(tuple(run.label(name) for name in names), []).append(run)
@@ -122,12 +125,15 @@ class Results(Tabular, Sequence[Run]):
         added = {name: str(value) for name, value in {**(labels or {}), **more}.items()}
         return self.having(replace(run, labels={**run.labels, **added}) for run in self)
 
-    def with_directions(self, better: Mapping[str, str]) -> Self:
-        """Say which way is better for measures: `{"score": "higher"}`."""
+    def with_directions(self, better: Mapping[str, str], *, strict: bool = True) -> Self:
+        """Say which way is better for measures: `{"score": "higher"}`.
+
+        With `strict`, a measure that no run has is an error.
+        """
         directions: dict[str, Direction] = {}
         for metric, direction in better.items():
             measure = Metric.parse(metric).measure
-            if measure not in self.measures():
+            if strict and measure not in self.measures():
                 raise unknown_choice("metric", metric, self.measures())
             if direction not in ("lower", "higher"):
                 raise unknown_choice("direction", direction, ["lower", "higher"])

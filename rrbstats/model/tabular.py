@@ -1,22 +1,26 @@
-"""What every result shares: rows, a DataFrame, and a table in Jupyter."""
+"""What every result shares: rows, a DataFrame, and a way to show itself."""
 
-from html import escape
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from .caveats import Caveat
+from .document import Document
+from .markup import html_block, html_document
+from .plain import plain_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Tabular:
-    """A result that is a table with warnings. Subclasses give `to_records`."""
+class Tabular(ABC):
+    """A result that is a table with warnings."""
 
     warnings: tuple[Caveat, ...]
 
+    @abstractmethod
     def to_records(self) -> list[dict[str, Any]]:
-        """Give the rows as plain dictionaries."""
-        raise NotImplementedError
+        """Give the rows as flat dictionaries that share their keys."""
 
     def to_frame(self) -> "pd.DataFrame":
         """Give the rows as a pandas DataFrame."""
@@ -28,9 +32,26 @@ class Tabular:
         return html_block(self.to_frame().to_html(index=False, max_rows=12), self.warnings)
 
 
-def html_block(body: str, warnings: tuple[Caveat, ...]) -> str:
-    """Wrap a table and its warnings for Jupyter, which must not typeset `$` in labels."""
-    notes = "".join(
-        f"<p><b>{escape(each.code)}</b>: {escape(each.message)}</p>" for each in warnings
-    )
-    return f'<div class="tex2jax_ignore mathjax_ignore">{body}{notes}</div>'
+class Presentable(Tabular):
+    """A result that every output format can write."""
+
+    @abstractmethod
+    def to_document(self) -> Document:
+        """Give the result as people read it."""
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """Give the result as `--format json` writes it."""
+
+    def __repr__(self) -> str:
+        return plain_text(self.to_document())
+
+    def _repr_html_(self) -> str:
+        return html_document(self.to_document())
+
+
+def aligned(records: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Give every record every key, with None for those that it lacks."""
+    given = list(records)
+    keys = dict.fromkeys(key for record in given for key in record)
+    return [keys | record for record in given]

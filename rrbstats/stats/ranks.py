@@ -71,7 +71,9 @@ def rank_sum_test(strata: Sequence[Stratum]) -> Outcome:
         ties = np.bincount(slot, np.concatenate([baseline.counts, candidate.counts]))
         n, m = baseline.size, candidate.size
         if _is_exact(strata):
-            return Outcome(u, _exact_rank_sum_p(u if n <= m else n * m - u, min(n, m), ties.astype(float)))
+            return Outcome(
+                u, _exact_rank_sum_p(u if n <= m else n * m - u, min(n, m), ties.astype(float))
+            )
         weight = _weight(strata, n + m)
         tied_share = float((ties**3 - ties).sum()) / ((n + m) ** 3 - (n + m))
         statistic += u

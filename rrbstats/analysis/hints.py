@@ -1,0 +1,36 @@
+"""Remarks that are no warnings: assumptions made, and ways to a sharper answer."""
+
+from collections.abc import Sequence
+
+from .evidence import Stratum
+from .ordering import neighbours
+from .verdicts import Case
+
+
+def hints(cases: Sequence[Case]) -> tuple[str, ...]:
+    """List the remarks that apply to any row."""
+    found = []
+    if any(
+        (case.row.metric, case.row.unit, case.row.direction) == ("value", "", "lower")
+        and "value" not in case.options.better
+        for case in cases
+    ):
+        found.append(
+            "Bare numbers are taken as lower is better; --better value=higher reverses that."
+        )
+    strata = [stratum for case in cases for stratum in case.evidence.strata]
+    if strata and cases[0].options.level == "run" and all(map(_forms_rounds, strata)):
+        found.append("The timestamps form rounds: --pair-by timestamp would cancel shared drift.")
+    if (widest := max(case.effect.widening for case in cases)) > 1:
+        found.append(
+            f"Intervals are up to {widest:.1f} times wider to allow for drift, since the sides "
+            "are not known to have taken turns. Shuffled rounds (rrbstats run) need no allowance."
+        )
+    return tuple(found)
+
+
+def _forms_rounds(stratum: Stratum) -> bool:
+    baseline, candidate = (sample.runs for sample in stratum.samples)
+    if stratum.paired or not 3 <= len(baseline) == len(candidate):
+        return False
+    return len(neighbours(baseline, candidate)) == len(baseline)
