@@ -68,10 +68,6 @@ def encoding_of(start: bytes) -> str:
 def _unmarked(start: bytes) -> str:
     """Results are mostly ASCII, so the wide encodings show in where the zeros fall."""
     lanes = [start[offset::4] for offset in range(4)]
-    zeros = tuple(int(5 * lane.count(0) > 3 * len(lane)) for lane in lanes)
-    return {
-        (0, 1, 0, 1): "utf-16-le",
-        (1, 0, 1, 0): "utf-16-be",
-        (0, 1, 1, 1): "utf-32-le",
-        (1, 1, 1, 0): "utf-32-be",
-    }.get(zeros, UTF8)
+    zeros = "".join("0" if 5 * lane.count(0) > 3 * len(lane) else "x" for lane in lanes)
+    names = {"x0x0": "utf-16-le", "0x0x": "utf-16-be", "x000": "utf-32-le", "000x": "utf-32-be"}
+    return names.get(zeros, UTF8)

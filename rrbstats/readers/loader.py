@@ -72,7 +72,10 @@ class Loader:
             if not skipped:
                 raise UsageError("nothing to load; give a file, a folder or a glob")
             path, error = skipped[0]
-            raise InputError(f"{listing(given)}: no results found ({path} {error})")
+            cause = f"{path} {str(error).split(';')[0]}"
+            raise InputError(
+                f"{listing(given)}: no results found ({cause}); to see why, name a file on its own"
+            )
         return Results(tuple(runs), _skip_warnings(skipped))
 
     def load_frame(self, frame: "pd.DataFrame") -> Results:

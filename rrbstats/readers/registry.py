@@ -73,7 +73,8 @@ def choose_reader(source: Source, input_format: str | None = None) -> tuple[str,
     if _meant_as_json(source) and source.json_fault:
         raise InputError(f"is damaged JSON: {source.json_fault}")
     raise NotAResultError(
-        f"is in no known format; rrbstats reads {', '.join(format_names())} (see --input-format)"
+        "is in no known format; a table needs a row of names above rows of numbers, and "
+        f"--input-format takes {', '.join(format_names())}"
     )
 
 

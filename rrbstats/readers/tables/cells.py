@@ -55,20 +55,23 @@ class Column:
         """Each row's index into `texts`."""
         return self._coded[1]
 
-    @property
+    @cached_property
     def numbers(self) -> Floats | None:
         """The cells, if they came as numbers."""
         return np.asarray(self.cells, dtype=np.float64) if self.spellings is None else None
 
     def __getitem__(self, row: int) -> str:
-        return self.texts[self.codes[row]]
+        return self.texts[int(self.codes[row])]
 
     def first_row(self, text: str) -> int:
         return int(np.argmax(self.codes == self.texts.index(text)))
 
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
         """Test each row's text."""
-        return np.array([bool(test(text)) for text in self.texts], dtype=bool)[self.codes]
+        passed = np.array([bool(test(text)) for text in self.texts], dtype=bool)
+        if passed.all() or not passed.any():
+            return np.full(len(self.cells), passed.all())
+        return passed[self.codes]
 
     def mapped(self, change: Callable[[str], str]) -> Self:
         """Change each text, merging those that become equal."""
@@ -139,7 +142,7 @@ def group_numbers(keys: Iterable[Indices], length: int) -> Indices:
 def rows_by_group(groups: Indices) -> list[Indices]:
     """List the rows of each group that `group_numbers` found."""
     if (groups[1:] >= groups[:-1]).all():
-        order = np.arange(len(groups))
+        order: Indices = np.arange(len(groups))
     else:
         order = np.argsort(groups, kind="stable")
         groups = groups[order]

@@ -1,41 +1,39 @@
 """Large tables, streamed through pandas' parser."""
 
+import io
+import os
 import re
 import warnings
-from collections.abc import Iterator
-from typing import IO, Any, cast
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rrbstats.model import InputError
 
 from ..source import Source
-from .cells import Column, Table, cleaned
+from .cells import Column, Indices, Table, cleaned
 from .headings import reserved_name
 from .layout import Layout
 from .notation import decimal_marks
 from .roles import role_by_name
 
-CHUNK_ROWS = 2**20
+CHUNK_CHARACTERS = 2**22
 
+_SAFE_CATEGORY = re.compile(r"0|[1-9][0-9]*|(?!true|false)[^\W\d].*", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"([-+]?[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?)?")
 
 
-class _Counting:
-    """Counts separators as they pass, since pandas pads a short row without a word."""
+class _Chunk(NamedTuple):
+    """Some rows by column, and how many separators they had: pandas pads a short row unasked."""
 
-    def __init__(self, stream: IO[str], delimiter: str) -> None:
-        self._stream, self._delimiter = stream, ord(delimiter)
-        self.separators = 0
-
-    def read(self, size: int = -1) -> bytes:
-        data = self._stream.read(size).encode()
-        self.separators += int(np.count_nonzero(np.frombuffer(data, np.uint8) == self._delimiter))
-        return data
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._stream)
+    columns: list[Column]
+    separators: int
 
 
 def read_in_chunks(source: Source, layout: Layout) -> Table | None:
@@ -48,14 +46,18 @@ def read_in_chunks(source: Source, layout: Layout) -> Table | None:
             warnings.simplefilter("error", pd.errors.ParserWarning)
             for _ in range(layout.last_header_line):
                 stream.readline()
-            counting = _Counting(stream, layout.delimiter)
-            columns = _columns(_chunks(counting, layout, numeric, mark), layout.headers, numeric)
+            chunks = list(_in_parallel(partial(_parse, layout, numeric, mark), _blocks(stream)))
     except InputError:
         raise
     except (ValueError, pd.errors.ParserWarning):
         return None
+    if not chunks:
+        return None
+    columns = [_joined([c.columns.pop(0) for c in chunks]) for _ in layout.headers]
     first = layout.last_header_line + 1
-    table = Table(columns, np.arange(first, first + len(columns[0].cells)), layout.delimiter)
+    table = Table(
+        columns, np.arange(first, first + len(columns[0].cells), dtype=np.uint32), layout.delimiter
+    )
     table = _without_blank_rows(table)
     texts = [column for column in columns if column.spellings is not None]
     quoted = sum(
@@ -63,7 +65,7 @@ def read_in_chunks(source: Source, layout: Layout) -> Table | None:
         for column in texts
         if any(layout.delimiter in text for text in column.texts)
     )
-    whole = counting.separators - quoted == len(table) * (len(columns) - 1)
+    whole = sum(chunk.separators for chunk in chunks) - quoted == len(table) * (len(columns) - 1)
     header_again = any(column.header and column.header in column.texts for column in texts)
     return table if whole and not header_again else None
 
@@ -84,13 +86,31 @@ def _numeric_columns(layout: Layout) -> tuple[set[int], str]:
     return {index for index in plain if names[index] not in (None, "value")}, "."
 
 
-def _chunks(
-    stream: _Counting, layout: Layout, numeric: set[int], mark: str
-) -> Iterator[pd.DataFrame]:
+def _blocks(stream: IO[str]) -> Iterator[bytes]:
+    # A block that ends inside a quoted cell fails to parse, and so is never misread.
+    while block := stream.read(CHUNK_CHARACTERS):
+        block += stream.readline(CHUNK_CHARACTERS)
+        if not block.endswith("\n") and stream.read(1):
+            raise ValueError("a line is too long")
+        yield block.encode()
+
+
+def _in_parallel(parse: Callable[[bytes], _Chunk], blocks: Iterator[bytes]) -> Iterator[_Chunk]:
+    """The parser releases the interpreter's lock. Few blocks wait, so that memory stays low."""
+    workers = min(os.cpu_count() or 1, 4)
+    waiting: deque[Future[_Chunk]] = deque()
+    with ThreadPoolExecutor(workers) as pool:
+        for block in blocks:
+            waiting.append(pool.submit(parse, block))
+            if len(waiting) > workers + 1:
+                yield waiting.popleft().result()
+        yield from (each.result() for each in waiting)
+
+
+def _parse(layout: Layout, numeric: set[int], mark: str, block: bytes) -> _Chunk:
     indices = range(len(layout.headers))
     options: dict[str, Any] = {
-        # Not "category": pandas 3.1 turns such a column's 2.10 into 2.1.
-        "dtype": {index: np.float64 if index in numeric else object for index in indices},
+        "dtype": {index: _text_type(layout, index) for index in indices if index not in numeric},
         "na_values": {index: ["", "NA", "n/a", "N/A"] for index in numeric},
         "keep_default_na": False,
         "skip_blank_lines": False,
@@ -98,42 +118,56 @@ def _chunks(
         "index_col": False,
         "low_memory": False,
     }
-    with pd.read_csv(
-        cast(IO[str], stream),
-        sep=layout.delimiter,
-        decimal=mark,
-        names=list(indices),
-        chunksize=CHUNK_ROWS,
-        **options,
-    ) as reader:
-        yield from reader
-
-
-def _columns(chunks: Iterator[pd.DataFrame], headers: list[str], numeric: set[int]) -> list[Column]:
-    parts: list[list[Any]] = [[] for _ in headers]
-    seen: list[dict[str, int]] = [{} for _ in headers]
-    for chunk in chunks:
-        for index, texts in enumerate(seen):
-            if index in numeric:
-                parts[index].append(chunk[index].to_numpy())
-                continue
-            codes, distinct = pd.factorize(chunk[index].to_numpy())
-            spellings = [*distinct, *[""] * bool((codes < 0).any())]
-            known = [texts.setdefault(text, len(texts)) for text in spellings]
-            parts[index].append(np.array(known, dtype=np.min_scalar_type(len(texts)))[codes])
-    return [
-        Column(
-            header, np.concatenate(parts.pop(0)), None if index in numeric else list(seen[index])
-        )
-        for index, header in enumerate(headers)
+    frame = pd.read_csv(
+        io.BytesIO(block), sep=layout.delimiter, decimal=mark, names=list(indices), **options
+    )
+    columns = [
+        Column(header, _numbers(frame[i])) if i in numeric else Column(header, *_coded(frame[i]))
+        for i, header in enumerate(layout.headers)
     ]
+    separators = np.count_nonzero(np.frombuffer(block, np.uint8) == ord(layout.delimiter))
+    return _Chunk(columns, int(separators))
+
+
+def _joined(parts: list[Column]) -> Column:
+    if parts[0].spellings is None:
+        return Column(parts[0].header, np.concatenate([part.cells for part in parts]))
+    seen: dict[str, int] = {}
+    renumberings = [[seen.setdefault(text, len(seen)) for text in part.texts] for part in parts]
+    codes = [
+        np.array(numbers, dtype=np.min_scalar_type(len(seen))).take(part.codes)
+        for numbers, part in zip(renumberings, parts, strict=True)
+    ]
+    return Column(parts[0].header, np.concatenate(codes), list(seen))
+
+
+def _text_type(layout: Layout, index: int) -> str:
+    # Categories are the quicker, but pandas 3.1 turns their 2.10 into 2.1.
+    cells = (row[index] for row in layout.rows if row[index:])
+    return "category" if all(map(_SAFE_CATEGORY.fullmatch, cells)) else "object"
+
+
+def _numbers(cells: "pd.Series[Any]") -> NDArray[Any]:
+    if cells.dtype.kind not in "if":
+        raise ValueError("a cell is no plain number")
+    return cells.to_numpy()
+
+
+def _coded(cells: "pd.Series[Any]") -> tuple[Indices, list[str]]:
+    if cells.dtype == "category":
+        codes, distinct = cells.cat.codes.to_numpy(), cells.cat.categories
+    else:
+        codes, distinct = pd.factorize(cells)
+    if distinct.dtype.kind not in "OiU":
+        raise ValueError("a label has lost its spelling")
+    return codes, [*map(str, distinct), *[""] * bool((codes < 0).any())]
 
 
 def _without_blank_rows(table: Table) -> Table:
     blank = np.ones(len(table), dtype=bool)
     for column in table.columns:
-        numbers = column.numbers
-        blank &= column.where(lambda t: not cleaned(t)) if numbers is None else np.isnan(numbers)
+        is_text = column.spellings is not None
+        blank &= column.where(lambda t: not cleaned(t)) if is_text else np.isnan(column.cells)
         if not blank.any():
             return table
     return table.take(~blank)

@@ -43,7 +43,9 @@ def _column(name: object, cells: "pd.Series[Any]") -> Column:
     if kind in "iu" and not cells.hasnans:
         return Column(header, cells.to_numpy(np.uint64 if kind == "u" else np.int64))
     if kind == "f":
-        numbers = cells.to_numpy(getattr(cells.dtype, "numpy_dtype", cells.dtype), na_value=np.nan)
+        # A float32 label is spelt 2.7 only while it stays one.
+        width = np.float32 if cells.dtype == np.float32 else np.float64
+        numbers = cells.to_numpy(width, na_value=np.nan)
         filled = numbers[~np.isnan(numbers)]
         # A gap turns pandas' integers into floats, but the label is still 4, not 4.0.
         if len(filled) == len(numbers) or (np.abs(filled) > 2**53).any() or (filled % 1).any():

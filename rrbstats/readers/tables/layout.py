@@ -76,10 +76,10 @@ def _pipe_rows(lines: Iterable[str]) -> Iterator[Row]:
 
 def find_layout(head: str) -> Layout | None:
     """Find the header in the start of a text, or give None if nothing there is like a table."""
-    lines = head.splitlines(keepends=True) if "\n" not in head else re.findall(r".*\n|.+", head)
+    lines = re.findall(r".*\n|.+", head)
     declared = _SEPARATOR_LINE.match(head)
     delimiters = declared[1] if declared and declared[1] != '"' else _DELIMITERS
-    layouts = []
+    layouts: list[Layout] = []
     for delimiter in delimiters:
         try:
             found = islice(split_rows(lines, delimiter), _MOST_ROWS_ABOVE + _ROWS_SEEN)

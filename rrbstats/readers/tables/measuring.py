@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rrbstats.model import Distribution, Floats, Measure, Printed, Scalar, Series
 from rrbstats.model.tidy import ERRORS_PREFIX
@@ -18,7 +19,7 @@ class Measurer:
 
     table: Table
     samples: Column | None
-    order: Floats | None
+    order: NDArray[Any] | None
     times: Floats | None
     counts: Floats | None
     better: Column | None
@@ -70,8 +71,8 @@ class Measurer:
         """Say whether a figure's first row is marked as a sample."""
         assert self.samples is not None
         row = int(figure.rows[0])
-        numbers = self.samples.numbers
-        return bool(self.samples[row] if numbers is None else not np.isnan(numbers[row]))
+        samples = self.samples
+        return bool(samples[row] if samples.spellings else not np.isnan(samples.cells[row]))
 
     def _only_value(self, figure: Figure) -> float:
         if len(figure.values) > 1 and (other := figure.values != figure.values[0]).any():

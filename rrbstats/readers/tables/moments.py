@@ -4,8 +4,10 @@ import math
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rrbstats.model import Floats
 
@@ -30,7 +32,7 @@ def epoch_seconds(text: str) -> float | None:
         with suppress(ValueError):
             moment = datetime.strptime(text, form)
             break
-    return moment and moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if moment else None
 
 
 def timestamps(table: Table, column: Column) -> Floats:
@@ -62,12 +64,15 @@ def whole_numbers(table: Table, column: Column) -> Floats:
     return values
 
 
-def positions(column: Column) -> Floats:
-    """Give each row's number, or NaN where the cell is a name and so tells no order."""
-    if column.numbers is not None:
-        return column.numbers
-    numbers = [
-        each.with_point if each and not each.unit else None for each in map(written, column.texts)
-    ]
-    values = np.array(numbers, dtype=float)
-    return np.where(np.isfinite(values), values, np.nan)[column.codes]
+def position(cell: str) -> float | None:
+    """Give a cell's number, or None if it is a name and so tells no order."""
+    number = written(cell)
+    value = number.with_point if number and not number.unit else None
+    return value if value is not None and math.isfinite(value) else None
+
+
+def positions(column: Column) -> NDArray[Any]:
+    """Give each row's `position`, or NaN."""
+    if column.spellings is None:
+        return column.cells
+    return np.array(list(map(position, column.texts)), dtype=float)[column.codes]

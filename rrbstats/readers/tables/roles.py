@@ -25,10 +25,11 @@ _SETTING_WORDS = re.compile(
     r"(.*_)?(threads?|process(es)?|procs|workers?|connections?|clients?|concurrency|seeds?|jobs"
     r"|version|release|build|commit|sha|revision|id|limit|timeout|level|year|status|code)"
     r"|ruby|rails|python|java|jdk|go|php|variant|config|benchmark|name|side|group|label"
-    r"|(think|sleep|ramp_?up)_time|target_.*"
+    r"|(think|sleep|ramp_?up|start|end)_time|target_.*|trial|rep|repeat|repetition|iter(ation)?"
 )
 _METRIC_WORDS = re.compile(r"(.*_)?(score|speed|speedup|accuracy|cycles|instructions)")
 _ROW_NUMBERS = re.compile(r"|#|no\.?|row|index|unnamed: 0")
+_DATE_AND_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
 _SAMPLED_CELLS = 1000
 
 
@@ -75,6 +76,8 @@ def assign_roles(table: Table) -> Roles:
             roles.reserved[name] = column
         elif not (_ROW_NUMBERS.fullmatch(plain_name(column.header)) and _counts_rows(column)):
             others.append(column)
+    if "timestamp" not in roles.reserved and (clock := next(filter(_tells_time, others), None)):
+        roles.reserved["timestamp"] = others.pop(others.index(clock))
     if "value" in roles.reserved:
         roles.metrics.append(roles.reserved["value"])
     if "metric" not in roles.reserved:
@@ -91,6 +94,11 @@ def assign_roles(table: Table) -> Roles:
     return roles
 
 
+def _tells_time(column: Column) -> bool:
+    named = plain_name(column.header) == "time" and column.spellings is not None
+    return named and all(map(_DATE_AND_TIME.match, column.texts))
+
+
 def _sort_wide(columns: list[Column], roles: Roles) -> None:
     undecided = []
     for column in columns:
@@ -101,11 +109,11 @@ def _sort_wide(columns: list[Column], roles: Roles) -> None:
             undecided.append(column)
         else:
             roles.labels.append(column)
-    alone = not any(map(numeric_share, roles.metrics))
-    if alone and undecided:
-        roles.metrics.append(undecided.pop(_likeliest_metric(undecided)))
+    likeliest = None
+    if undecided and not any(map(numeric_share, roles.metrics)):
+        likeliest = max(reversed(undecided), key=lambda c: (_has_unit(c), not _is_whole(c)))
     for column in undecided:
-        if not _looks_set(column, sampled=roles.samples is not None):
+        if column is likeliest or not _looks_set(column, sampled=roles.samples is not None):
             roles.metrics.append(column)
             continue
         roles.labels.append(column)
@@ -114,15 +122,10 @@ def _sort_wide(columns: list[Column], roles: Roles) -> None:
             roles.doubtful.append(column)
 
 
-def _likeliest_metric(columns: list[Column]) -> int:
-    scores = [(_has_unit(each), not _is_whole(each), index) for index, each in enumerate(columns)]
-    return max(scores)[-1]
-
-
 def numeric_share(column: Column) -> float | None:
     """Give the share of a column's filled cells that are numbers, or None if it has none."""
-    if column.numbers is not None:
-        return None if np.isnan(column.numbers).all() else 1.0
+    if column.spellings is None:
+        return None if np.isnan(column.cells).all() else 1.0
     filled = [text for text in column.texts if not is_missing(text)][:_SAMPLED_CELLS]
     return sum(map(is_numeric, filled)) / len(filled) if filled else None
 
@@ -142,13 +145,16 @@ def _looks_set(column: Column, *, sampled: bool) -> bool:
     cells = column.cells
     if sampled:
         # A label that changed from request to request would split one run into many.
-        return 4 * np.count_nonzero(cells[1:] != cells[:-1]) < len(cells)
+        return 4 * int(np.count_nonzero(cells[1:] != cells[:-1])) < len(cells)
     repeats = 2 * len(column.texts) <= len(cells)
-    return repeats or (_is_whole(column) and not _has_unit(column))
+    unit = parse_heading(column.header).unit
+    if parse_unit(unit).unit == "s" and parse_unit(unit).factor < 1:
+        return False  # Whole milliseconds repeat by chance.
+    return repeats or (_is_whole(column) and not unit)
 
 
 def _counts_rows(column: Column) -> bool:
-    whole = column.numbers is not None or all(text.isdigit() or not text for text in column.texts)
-    return whole and len(column.texts) >= len(column.cells) - np.count_nonzero(
-        column.where(lambda text: not text)
-    )
+    """Say whether a column only numbers the rows, as pandas' index does."""
+    filled = [text for text in column.texts if text]
+    distinct = len(filled) == int(np.count_nonzero(column.where(bool)))
+    return distinct and all(text.isdigit() for text in filled)

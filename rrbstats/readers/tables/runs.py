@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rrbstats.model import Caveat, Floats, InputError, Run
 from rrbstats.model.tidy import ATTEMPTS_METRIC, ERRORS_PREFIX, is_export, usual_defaults
@@ -14,7 +15,7 @@ from .cells import Column, Indices, Table, group_numbers
 from .figures import Figure, figures_by_run
 from .labelling import label_columns
 from .measuring import Measurer
-from .moments import positions, timestamps, whole_numbers
+from .moments import position, positions, timestamps, whole_numbers
 from .roles import Roles, assign_roles
 from .totals import without_totals
 
@@ -23,6 +24,11 @@ _MANY_ROWS = Caveat(
     "implausible",
     f"A table's rows, over {_RUNS_LIKELY_REQUESTS:,} of them, were each taken as a run. If they "
     "are requests or iterations, the intervals are far too narrow: add a run column.",
+)
+_SPLIT_BY_A_LABEL = Caveat(
+    "implausible",
+    "A table has a label that differs on nearly every row, so each row became a run. If the "
+    "rows are requests, the intervals are far too narrow: remove that column.",
 )
 _VARYING_N = Caveat(
     "mixed",
@@ -50,7 +56,6 @@ class _Assembly:
         column = roles.reserved.get
         self._rounds = whole_numbers(table, each) if (each := column("round")) else None
         self._times = timestamps(table, each) if (each := column("timestamp")) else None
-        self._sequences = positions(each) if (each := column("run")) else None
         self._aggregates = each.where(bool) if (each := column("statistic")) else None
         counts = whole_numbers(table, each) if (each := column("n")) else None
         order = positions(roles.samples) if roles.samples else None
@@ -72,7 +77,8 @@ class _Assembly:
                 complaint = f"has no unit, unlike other rows of {bare.measure}; add one"
                 raise self._table.fault(int(bare.rows[0]), bare.column, complaint)
             figures[number].append(figure)
-        return (self._run(each) for each in figures if each)
+        runs = (self._run(each) for each in figures if each)
+        return (run for run in runs if run.measures or run.errors)
 
     def _run_numbers(self) -> Indices:
         reserved, length = self._roles.reserved, len(self._table)
@@ -92,9 +98,13 @@ class _Assembly:
                 f"would make {count:,} runs, past the limit of {MOST_RUNS:,}; "
                 "if rows are requests, add a run column that says which belong together"
             )
+        # A label that is new on nearly every row splits a run into its requests.
+        variety = max((len(column.texts) for column in self._labels.values()), default=0)
+        if variety > max(_RUNS_LIKELY_REQUESTS, length / 2) and not alone.any():
+            self._warnings += [_SPLIT_BY_A_LABEL] * (not self._exported and not aggregates.any())
         return numbers
 
-    def _keys_without_run(self, keys: list[Indices], alone: Indices) -> Indices:
+    def _keys_without_run(self, keys: list[Indices], alone: NDArray[np.bool_]) -> Indices:
         """Each row is a run, but different metrics of one round or moment are of the same run."""
         reserved, length = self._roles.reserved, len(self._table)
         own = np.arange(1, length + 1)
@@ -129,7 +139,7 @@ class _Assembly:
             place=place,
             timestamp=_at(self._times, row),
             round=None if number is None else int(number),
-            sequence=_at(self._sequences, row),
+            sequence=position(column[row]) if (column := self._roles.reserved.get("run")) else None,
             aggregate=aggregate,
             warnings=tuple(self._warnings),
         )

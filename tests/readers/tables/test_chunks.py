@@ -36,7 +36,7 @@ def test_same_outcome(read, monkeypatch, last):
     text = "A title\n" + HEADER + ROWS + last
     expected = outcome(read, text)
     monkeypatch.setattr(source, "SMALL_BYTES", 2000)
-    monkeypatch.setattr(chunks, "CHUNK_ROWS", 100)
+    monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 2000)
     assert outcome(read, text) == expected
 
 

@@ -78,6 +78,16 @@ def test_requests_taken_for_runs_are_warned_of(read):
     assert read("latency\n" + "1.5\n" * 1001)[0].warnings[0].code == "implausible"
 
 
+def test_runs_split_by_a_label_are_warned_of(read):
+    rows = "".join(f"1,/item/{index},1.5\n" for index in range(1001))
+    assert read("run,path,latency\n" + rows)[0].warnings[0].code == "implausible"
+
+
+def test_a_time_column_of_dates_is_the_timestamp(read):
+    (run,) = read("time,rss_mb\n1970-01-01T00:01:00Z,5\n")
+    assert (run.timestamp, run.default_metrics) == (60, ("rss",))
+
+
 def test_aggregates():
     chart, post = load(FIXTURES / "table" / "aggregates.csv")
     assert (chart.aggregate, chart.place, post.place) == (True, "chart", "post")
