@@ -106,24 +106,24 @@ class Source:
             yield self._as_text(stream)
 
     def _blocks(self) -> Iterator[str]:
+        unbroken = 0
         with self.open_text() as stream:
             while block := stream.read(_BLOCK):
+                unbroken = 0 if "\n" in block else unbroken + len(block)
+                if unbroken > (limit := limits.MOST_LINE_CHARACTERS):
+                    raise limits.past_limit("a line's length", limit, "check the line ends")
                 yield block
 
     def lines(self) -> Iterator[str]:
         """Stream the lines, without their ends. Use this for logs that may be large."""
         begun: list[str] = []
-        count = 0
         for block in self._blocks():
             *whole, rest = block.split("\n")
             if whole:
                 whole[0] = "".join([*begun, whole[0]])
-                begun, count = [], count + len(whole)
+                begun = []
                 yield from whole
             begun.append(rest)
-            if sum(map(len, begun)) > limits.MOST_LINE_CHARACTERS:
-                what = f"line {count + 1}: its length"
-                raise limits.past_limit(what, limits.MOST_LINE_CHARACTERS, "check the line ends")
         if last := "".join(begun):
             yield last
 

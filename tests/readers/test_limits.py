@@ -12,7 +12,7 @@ from rrbstats.readers.tables import runs
     [
         ("MOST_STREAMED_BYTES", lambda it: list(it.lines()), "full size"),
         ("EXPANSION_CHECKED_FROM", lambda it: list(it.lines()), "expands"),
-        ("MOST_LINE_CHARACTERS", lambda it: list(it.lines()), "line 1: its length"),
+        ("MOST_LINE_CHARACTERS", lambda it: list(it.lines()), "line's length"),
         ("MOST_WHOLE_BYTES", lambda it: it.text, "for this format"),
     ],
 )

@@ -134,6 +134,8 @@ def _is_header(layout: Layout) -> bool:
         return True
     if any(len(header) > 80 or re.search(r"[={};\t]", header) for header in headers):
         return False
+    if len(headers) == 1 and not layout.known_names and any(map(is_numeric, headers[0].split())):
+        return False  # `about 1.5` is a bad figure, not a name.
     if not rows:
         return layout.above == 0 and layout.known_names > 1
     used = max(sum(map(bool, row[: len(headers)])) for row in rows)

@@ -15,6 +15,7 @@ from .cells import Column, Table, cleaned
 from .layout import Row
 from .notation import is_missing, is_numeric, is_unit, read_amounts
 
+_SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 _NOT_MEASUREMENTS = re.compile(
     r".*\.(pid|port|lock|rc)|(.*[-_.])?(pid|port|version|seed|status|exit(_?code)?)(\.txt)?"
 )
@@ -24,23 +25,32 @@ def recognises(source: Source) -> bool:
     if not source.named and source.path and _NOT_MEASUREMENTS.fullmatch(source.path.name.lower()):
         return False
     rows = [cells for _, cells in _rows(source.head.split("\n")[:200])]
-    numeric = [any(map(is_numeric, row)) and all(map(_fills_a_column, row)) for row in rows]
-    return bool(rows) and numeric[0] and 3 * sum(numeric) >= 2 * len(rows)
+    fitting = [all(map(_fills_a_column, row)) for row in rows]
+    has_numbers = any(is_numeric(row[0]) for row in rows)
+    return has_numbers and fitting[0] and 3 * sum(fitting) >= 2 * len(rows)
 
 
 def _fills_a_column(cell: str) -> bool:
-    return is_numeric(cell) or is_missing(cell)
+    return is_numeric(cell) or is_missing(cell) or cell.startswith("#")
+
+
+def _content(line: str) -> str:
+    """Drop comments, and what a spreadsheet puts around its only column."""
+    text = cleaned(line)
+    if not _SPREADSHEET_ERROR.match(text):
+        text = text.partition("#")[0]
+    return "" if text.startswith(("```", "sep=")) else text.rstrip(",; \t").strip('"')
 
 
 def _rows(lines: Iterable[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         cells: list[str] = []
-        for word in re.findall(r"[^ \t]+", cleaned(line.partition("#")[0])):
+        for word in re.findall(r"[^ \t]+", _content(line)):
             if cells and not word[0].isdigit() and is_unit(word):
                 cells[-1] += f" {word}"
             else:
                 cells.append(word)
-        if cells and not cells[0].startswith("```"):
+        if cells:
             yield number, cells
 
 

@@ -3,7 +3,10 @@ import pytest
 from rrbstats.model import InputError
 
 
-@pytest.mark.parametrize("text", ["# a note\n1.5\n\n2 # warm\n", "1,5\r\n2\r\n", "1500 ms\n2s"])
+@pytest.mark.parametrize(
+    "text",
+    ["# a note\n1.5\n\n2 # warm\n", "1,5\r\n2\r\n", "1500 ms\n2s", 'sep=,\nn/a\n"1.5",\n2,\n'],
+)
 def test_each_number_is_a_run(read, text):
     assert [run.value("value") for run in read(text, "a.txt")] == [1.5, 2]
 
@@ -32,6 +35,7 @@ def test_columns_are_sides(read):
         ("1,55\n2,56\n3,54\n", "add a header"),
         ("1\n2\n3\nKilled\n", "line 4.*not a number"),
         ("1\n2\nnan\n", "line 3.*finite"),
+        ("#DIV/0!\n1\n2\n", "line 1.*not a number"),
         ("1 2\n3\n", "line 2"),
     ],
 )
