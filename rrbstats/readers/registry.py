@@ -7,14 +7,14 @@ from typing import Protocol, cast
 
 from rrbstats.model import InputError, NotAResultError, Run, unknown_choice
 
-from . import harnesses, loadtests, ruby, tables, wrk
+from . import harnesses, loadtests, ruby, runs, tables, wrk
 from .source import Source
 
 ENTRY_POINT_GROUP = "rrbstats.readers"
 
 # Format name to module, in the order in which they are tried. Each is imported when its turn
 # comes. Tables accept the most, so they come last, after other packages' readers too.
-_TOOLS = {**ruby.FORMATS, **wrk.FORMATS, **loadtests.FORMATS, **harnesses.FORMATS}
+_TOOLS = {**runs.FORMATS, **ruby.FORMATS, **wrk.FORMATS, **loadtests.FORMATS, **harnesses.FORMATS}
 
 
 class Reader(Protocol):
