@@ -35,9 +35,10 @@ def value(runs: Results, metric: str, /, **labels: object) -> float:
 
 def _figure(runs: Results, metric: Metric) -> float | None:
     holders = [run for run in runs if metric.measure in run.measures and not run.aggregate]
-    if holders and (unlike := runs.having(holders).varying_labels()):
+    behind = holders or [run for run in runs if run.value(metric) is not None]
+    if unlike := runs.having(behind).varying_labels():
         raise UsageError(
-            f"the runs behind one figure of {metric} differ in {listing(unlike)}; "
+            f"the figures of {metric} differ in {listing(unlike)}, and are never pooled; "
             "select one value of each, or tabulate by it"
         )
     scalars = [each for run in holders if isinstance(each := run.measures[metric.measure], Scalar)]
@@ -178,7 +179,7 @@ def table(
         raise UsageError("give one metric with columns, or several without")
     down = {",".join(key): group for key, group in runs.group_by(rows).items()}
     across = [",".join(key) for key in runs.group_by(columns)] if columns else map(str, metrics)
-    cells = {}
+    cells: dict[tuple[str, str], float] = {}
     for each in metrics:
         found = {
             (row, ",".join(key) if columns else each.name): figure
