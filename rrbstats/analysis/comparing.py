@@ -115,6 +115,7 @@ def _compare(sides: Sides, keywords: CompareKeywords) -> Comparison:
     _check_named_metrics(cases, options)
     warnings = check_comparison(cases, sides, [*repeats, *matches.unmatched])
     everything = cases if sides.rank else [*cases, *geomean_cases(cases)]
+    gate = judge_gate(everything, warnings, matches.unmatched, options.fail_on)
     rows = tuple(case.row for case in everything)
     return Comparison(
         rows=rows,
@@ -122,7 +123,7 @@ def _compare(sides: Sides, keywords: CompareKeywords) -> Comparison:
         differences=treatment(sides),
         hints=hints(cases),
         rankings=rankings(rows) if sides.rank else (),
-        gate=judge_gate(everything, warnings, options.fail_on) if options.fail_on else None,
+        gate=gate if options.fail_on else None,
         sides=groups,
         options=options,
     )

@@ -28,9 +28,7 @@ def estimate_runs(strata: Sequence[Stratum], options: Options, *, exact: bool = 
         return Effect()
     relative = all(sample.values.min() > 0 for stratum in strata for sample in stratum.samples)
     paired = all(stratum.paired for stratum in strata)
-    sequential = paired and any(
-        run.design and run.design.sequential for run in strata[0].samples.baseline.runs
-    )
+    sequential = paired and any(run.sequential for run in strata[0].samples.baseline.runs)
     if sequential and options.test != "t":
         raise UsageError(
             "these rounds were stopped on their result, so only the sequential t test is valid; "

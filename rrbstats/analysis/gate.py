@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from rrbstats.model import Caveat
 from rrbstats.model.text import listing, percent
 
+from .checks.findings import Finding
+from .layout import describe_change
 from .rows import ComparisonRow
 from .verdicts import Case
 
@@ -29,9 +31,15 @@ class Gate:
     message: str
 
 
-def judge_gate(cases: Sequence[Case], warnings: Sequence[Caveat], fail_on: Sequence[str]) -> Gate:
-    """Apply the conditions to every row and warning."""
-    met: dict[str, list[str]] = {}
+def judge_gate(
+    cases: Sequence[Case],
+    warnings: Sequence[Caveat],
+    unmatched: Sequence[Finding],
+    fail_on: Sequence[str],
+) -> Gate:
+    """Apply the conditions to every row and warning, and to what has no row."""
+    broken = [each.row or "" for each in unmatched if each.code == "errors"]
+    met: dict[str, list[str]] = {"errors": broken} if broken else {}
     for case in cases:
         if case.evidence.candidate_lost_more or case.evidence.unusable:
             met.setdefault("errors", []).append(case.row.name)
@@ -41,22 +49,26 @@ def judge_gate(cases: Sequence[Case], warnings: Sequence[Caveat], fail_on: Seque
     for warning in warnings:
         if warning.code in fail_on:
             met.setdefault(warning.code, [])
-    ranges = [(case.row, case.row.regression_range) for case in cases]
-    open_rows = [row.name for row, ends in ranges if ends is None]
-    largest, row = max(
-        ((ends[1], row) for row, ends in ranges if ends), key=lambda x: x[0], default=(0.0, None)
-    )
+    ranges = [(ends[1], case.row) for case in cases if (ends := case.row.regression_range)]
+    open_rows = [case.row.name for case in cases if case.row.regression_range is None]
+    largest, row = max(ranges, key=lambda each: each[0], default=(0.0, None))
     if met:
         causes = (f"{name} ({listing(rows)})" if rows else name for name, rows in met.items())
         message = f"Gate failed: {'; '.join(causes)}."
-    elif open_rows:
-        message = f"Gate passed, but no regression is ruled out for {listing(open_rows)}."
-    elif row is None or largest <= 0:
-        message = "Gate passed. The intervals rule out any regression."
     else:
-        change = percent(-largest if row.direction == "higher" else largest)
-        message = f"Gate passed. The largest regression not ruled out is {change} ({row.name})."
+        message = _passed(open_rows, largest, row)
+        message += ' Not everything was compared: see "unmatched".' if unmatched else ""
     return Gate(not met, tuple(met), None if open_rows else max(0.0, largest), message)
+
+
+def _passed(open_rows: Sequence[str], largest: float, row: ComparisonRow | None) -> str:
+    if open_rows:
+        return f"Gate passed, but no regression is ruled out for {listing(open_rows)}."
+    if row is None or largest <= 0:
+        return "Gate passed. The intervals rule out any regression."
+    size = percent(-largest if row.direction == "higher" else largest)
+    size = describe_change(row)[1] if row.change is None else size
+    return f"Gate passed. The largest regression not ruled out is {size} ({row.name})."
 
 
 def _meets(row: ComparisonRow, condition: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rrbstats.model.labels import BENCHMARK_LABELS, TOTAL
 from rrbstats.stats.student import Estimate
 
 from .effect import Effect
@@ -14,15 +15,12 @@ from .evidence import Both, Sample, Stratum
 from .rows import GEOMEAN
 from .verdicts import Case, decide, tested_p
 
-# The labels that together name a benchmark.
-BENCHMARK_LABELS = ("package", "benchmark")
-
 
 def geomean_cases(cases: Sequence[Case]) -> list[Case]:
     """Give a row for each candidate and metric that has two or more matched benchmarks."""
     groups: dict[object, list[Case]] = {}
     for case in cases:
-        if "benchmark" in case.row.labels:
+        if case.row.labels.get("benchmark", TOTAL) != TOTAL:
             others = [item for item in case.row.labels.items() if item[0] not in BENCHMARK_LABELS]
             groups.setdefault((case.evidence.sides, case.evidence.subject, *others), []).append(
                 case

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from rrbstats.model import Metric, Results, Run, UsageError
 from rrbstats.model.text import listing
 
-from .checks.findings import Finding
+from .checks.findings import Finding, subject_name
+from .checks.losses import describe_failures
 from .effect import Effect
 from .estimation import estimate_runs
 from .evidence import Both, Evidence, gather, is_failed
@@ -30,6 +31,15 @@ class Matches:
     unmatched: list[Finding] = field(default_factory=list)
     family: int = 0
 
+    def note_failures(self, labels: Mapping[str, str], candidates: Block, options: Options) -> None:
+        """Report failed runs that match nothing on the baseline, such as a build that broke."""
+        for name, runs in candidates.items():
+            if failed := tuple(run for run in runs if is_failed(run, options.error_tolerance)):
+                who = subject_name(name, labels.values())
+                detail = describe_failures(who, failed, len(runs))
+                advice = "The baseline has no result to match."
+                self.unmatched.append(Finding("errors", detail, advice, failed, who))
+
 
 def match(sides: Sides, row_labels: Sequence[str], options: Options) -> Matches:
     """Measure every candidate against the baseline, wherever both have runs."""
@@ -37,6 +47,8 @@ def match(sides: Sides, row_labels: Sequence[str], options: Options) -> Matches:
     matches = Matches()
     for labels, block in blocks(sides.groups, row_labels):
         runs = [run for side in block.values() for run in side]
+        if not sides.rank and not any(run.measures for run in next(iter(block.values()))):
+            matches.note_failures(labels, dict(list(block.items())[1:]), options)
         for metric in _metrics_in(runs, asked, options):
             present = {
                 name: side for name, side in block.items() if _takes_part(side, metric, options)

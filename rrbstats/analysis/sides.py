@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rrbstats.model import Design, Results, Run, UsageError, unknown_choice
-from rrbstats.model.labels import label_names
+from rrbstats.model.labels import BENCHMARK_LABELS, label_names
 from rrbstats.model.text import listing
-
-from .geomean import BENCHMARK_LABELS
 
 BEST = "best"
 

@@ -1,6 +1,7 @@
 """From a command's arguments and reading flags to runs."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,9 @@ from rrbstats.model import Results, UsageError
 from rrbstats.readers import Loader
 
 from .progress import LoadProgress
+
+# A trailing wildcard, a result file's ending and a compression's.
+_ENDINGS = re.compile(r"([-_.]?\*+)?(\.(txt|jsonl?|[ct]sv|log))?(\.(gz|bz2|xz))?$", re.IGNORECASE)
 
 
 class Inputs:
@@ -78,27 +82,15 @@ def _named(arguments: list[tuple[str | None, str]]) -> dict[str, list[str]]:
 
 
 def _short_names(paths: list[str]) -> list[str]:
-    """Give the shortest part of each path that tells it from the others."""
+    """Give the one part of each path, nearest its end, that tells it from the others."""
     parts = [Path(os.path.abspath(path)).parts for path in paths]  # noqa: PTH100
     stems = [
-        "stdin" if path == "-" else _stem(each[-1]) if os.path.isfile(path) else each[-1]  # noqa: PTH113
+        "stdin" if path == "-" else _ENDINGS.sub("", each[-1])
         for path, each in zip(paths, parts, strict=True)
     ]
     options = [stems, *([each[-min(depth, len(each))] for each in parts] for depth in range(1, 8))]
-    return next(
-        (
-            names
-            for names in options
-            if len(set(names)) == len(paths) and not all(name.startswith("*") for name in names)
-        ),
-        paths,
-    )
-
-
-def _stem(name: str) -> str:
-    for endings in ((".gz", ".bz2", ".xz"), (".txt", ".json", ".jsonl", ".csv", ".tsv", ".log")):
-        name = next((name[: -len(e)] for e in endings if name.lower().endswith(e)), name) or name
-    return name
+    telling = (names for names in options if all(names) and len(set(names)) == len(paths))
+    return next(telling, paths)
 
 
 def _adjusted(sets: dict[str, Results], flags: Mapping[str, Any]) -> dict[str, Results]:

@@ -9,10 +9,15 @@ from typing import Literal
 # sides. "setting": anything else, which may be the treatment.
 Role = Literal["accident", "machine", "load", "setting"]
 
+# The labels that together name a benchmark, and the name of one that sums up the others.
+BENCHMARK_LABELS = ("package", "benchmark")
+TOTAL = "Total"
+
 _PRERELEASE = {"dev": 0, "alpha": 1, "beta": 2, "pre": 3, "preview": 3, "rc": 4}
 _ROLES: dict[Role, str] = {
     "accident": (
         r"folder|file|filename|(.*_)?(git_status|pid|ppid|port|port_num|timestamp|date|datetime)"
+        r"|(start|end)(ed)?_(time|at)"
         r"|(out|output|log)_(file|dir)|verbose|suppress_server_output|notes?|comments?"
     ),
     "machine": (
@@ -21,7 +26,7 @@ _ROLES: dict[Role, str] = {
     ),
     "load": (
         r"(wrk_)?(connections|concurrency|close_connection)|wrk_threads|load_threads|clients|vus"
-        r"|users|workers|worker_processes|target_rate|duration|keep_alive|requests"
+        r"|users|workers|worker_processes|target_rate|duration|keep_alive|requests|checksum"
         r"|(benchmark|warmup|worker)_(seconds|iterations|iters)|warmup"
     ),
 }

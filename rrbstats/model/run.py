@@ -8,6 +8,8 @@ from .caveats import Caveat
 from .measures import Measure
 from .metrics import Metric
 
+STOPPING = "stopping"
+
 
 @dataclass(frozen=True, eq=False)
 class Design:
@@ -91,6 +93,12 @@ class Run:
         """The share of attempts that failed; 1 if some did and the attempts are not known."""
         failures = sum(self.errors.values())
         return failures / max(failures, self.attempts or 0, 1)
+
+    @property
+    def sequential(self) -> bool:
+        """Whether measuring could stop on the result. Tables say so as `stopping=sequential`."""
+        stated = self.labels.get(STOPPING) == "sequential"
+        return stated or bool(self.design and self.design.sequential)
 
     def label(self, name: str) -> str:
         """Give a label's value. `source` and `round` can be asked for too."""

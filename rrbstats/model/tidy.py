@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from .measures import Distribution, Measure, Printed, Series
 from .metrics import LOAD_TEST_METRICS, Metric, usual_direction
-from .run import Run
+from .run import STOPPING, Run
 
 # A table's columns that are never labels.
 RESERVED_COLUMNS = (
@@ -59,6 +60,11 @@ def _headlines(name: str, measure: Measure) -> list[str]:
 def tidy_records(runs: Sequence[Run], metrics: Iterable[str] | None) -> list[dict[str, Any]]:
     """Lay out runs as rows that share their keys, leaving out the columns that none fills."""
     wanted = None if metrics is None else list(metrics)
+    # The stopping rule decides which test is valid, so it must not be lost with the manifest.
+    runs = [
+        replace(run, labels={**run.labels, STOPPING: "sequential"}) if run.sequential else run
+        for run in runs
+    ]
     labels = list(dict.fromkeys(name for run in runs for name in run.labels))
     columns = [LABEL_PREFIX + name if name.lower() in RESERVED_COLUMNS else name for name in labels]
     rows = []

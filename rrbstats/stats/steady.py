@@ -16,6 +16,9 @@ _MOST_BLOCKS = 250
 _FEWEST_SAMPLES = 8
 # The share of a series that must be steady, at its end, for it to have a steady state.
 _STEADY_SHARE = 0.25
+# Requests are quick while a load test's clients are still joining or already leaving. These
+# shares of a long series, at its start and its end, are excused for that.
+_RAMP_UP, _WIND_DOWN, _LONG = 0.02, 0.05, 100
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,8 @@ def steady_state(
     """Classify a series by comparing its segments with the last one.
 
     Segments whose level is within `tolerance` of the last, or within the noise, count as steady.
-    A long series is first cut into 250 blocks, so `start` is as fine as one block. Fewer than 8
-    samples are always `flat`.
+    A long series is first cut into 250 blocks, so `start` is as fine as one block, and its last
+    5% is passed over. Fewer than 8 samples are always `flat`.
 
     References
     ----------
@@ -59,6 +62,8 @@ def steady_state(
     values = np.asarray(series, dtype=np.float64)
     if values.size < _FEWEST_SAMPLES:
         return SteadyState("flat", 0)
+    if values.size >= _LONG:
+        values = values[: -int(_WIND_DOWN * values.size)]
     starts = np.unique(np.linspace(0, values.size, _MOST_BLOCKS, endpoint=False).astype(int))
     levels = np.add.reduceat(values, starts) / np.diff(starts, append=values.size)
     logged = levels.min() > 0
@@ -77,6 +82,7 @@ def steady_state(
         (end, gap)
         for end, gap, scarcity in slower_by
         if abs(gap) > max(math.log1p(tolerance), 3 * noise * math.sqrt(scarcity + 1 / final.size))
+        and (gap > 0 or end > _RAMP_UP * levels.size)
     ]
     points = tuple(int(starts[cut]) for cut in cuts)
     if not unsteady:

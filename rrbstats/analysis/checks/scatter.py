@@ -44,7 +44,7 @@ def check_scatter(case: Case) -> Iterator[Finding]:
                 continue
             for index in far:
                 run, value = sample.runs[index], format_value(sample.values[index], row.unit)
-                strays[run] = f"{name} {short_name(run)} ({value})"
+                strays[run] = f"{side} {short_name(run)} ({value})"
     if strays:
         without = {*strays, *evidence.failed.baseline, *evidence.failed.candidate}
         rest = estimate_runs(stratify(evidence, case.options, without=without).strata, case.options)

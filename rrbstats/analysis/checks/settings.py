@@ -20,6 +20,8 @@ _SERIAL = re.compile(
     r"(.*[ _.-])?(folder|id|index|seed|trial|rep|repeat|repetition|iteration|attempt|batch|no|#)",
     re.IGNORECASE,
 )
+# A port inside a URL or a command varies by accident.
+_PORT = re.compile(r"(?:(?<=localhost)|(?<=\d\.\d)|(?<=\])):\d{4,5}\b|(?:-p|--port)[ =]\d{4,5}\b")
 # Formats that say nothing about the tool that measured, and those that are the same tool.
 _ANY_TOOL = ("table", "values", "numbers", "dataframe", "")
 _SAME_TOOL = {"rsb": "wrk"}
@@ -31,7 +33,7 @@ def mixed_labels(runs: Sequence[Run]) -> dict[str, list[str]]:
     """Give the settings that vary among runs, naming only one of those that vary together."""
     found: dict[tuple[int, ...], tuple[str, list[str]]] = {}
     for label in _by_preference(Results(tuple(runs)).labels()):
-        values = [run.label(label) for run in runs]
+        values = [_PORT.sub(":PORT", run.label(label)) for run in runs]
         numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
         serial = len(numbers) == len(runs) and _SERIAL.fullmatch(label)
         if len(numbers) > 1 and not serial and (label == "folder" or role_of(label) != "accident"):
@@ -119,6 +121,8 @@ def _confounders(runs: Sequence[Sequence[Run]], mixed: set[str], by: Sequence[st
         if role == "accident" or (role == "setting" and label not in mixed):
             continue
         counts = [Counter(run.label(label) for run in each) for each in runs]
+        if role != "setting" and any(set(each) == {""} for each in counts):
+            continue  # Not recorded on one side, which is no sign of a difference.
         overlap = counts[0].keys() & counts[1].keys()
         common = sum(min(counts[0][v] / len(runs[0]), counts[1][v] / len(runs[1])) for v in overlap)
         chosen = any(

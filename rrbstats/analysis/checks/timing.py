@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rrbstats.model import Series
+from rrbstats.model.text import counted
 from rrbstats.stats.serial import drift_p_value
 
 from ..verdicts import Case
@@ -67,7 +68,7 @@ def check_warmup(case: Case) -> Iterator[Finding]:
             who = subject_name(side, evidence.labels.values())
             yield Finding(
                 "warmup",
-                f"Of {len(runs)} runs of {who}, {seen} in {name}",
+                f"{who}: {seen} in {name}, of {counted(len(runs), 'run')}",
                 "Warm up for longer, or drop slow starts with --drop-warmup auto.",
                 slow + restless,
             )

@@ -27,12 +27,15 @@ class Units:
     """What a file's `Unit` lines declare. They hold for the whole file, wherever they stand."""
 
     directions: dict[str, Direction] = field(default_factory=dict)
+    exact: set[str] = field(default_factory=set)
 
     def declare(self, words: list[str]) -> None:
         """Take in the words after `Unit`: a unit, then `key=value` pairs."""
         for word in words[1:]:
             if word in ("better=lower", "better=higher"):
                 self.directions[_measure(words[0])] = "lower" if "lower" in word else "higher"
+            elif word == "assume=exact":
+                self.exact.add(_measure(words[0]))
 
     def measures(self, words: list[str], number: int) -> dict[str, Measure]:
         """Read the `value unit` pairs that follow the iteration count on line `number`."""
@@ -50,6 +53,6 @@ class Units:
                 raise InputError(f"line {number}: {text} {stated} is negative")
             # NaN and Inf come from a division by zero, and mean no data.
             if math.isfinite(value * factor):
-                direction = self.directions.get(name)
-                measures[name] = Scalar(value * factor, unit=unit, direction=direction)
+                direction, exact = self.directions.get(name), name in self.exact
+                measures[name] = Scalar(value * factor, unit=unit, direction=direction, exact=exact)
         return measures

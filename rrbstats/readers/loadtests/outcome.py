@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 
 from rrbstats.model import Caveat, Distribution, Measure, Printed, Run, Scalar
+from rrbstats.model.labels import TOTAL
 
 # Far above any real figure, and low enough that sums and squares stay finite.
 LARGEST = 10**18
@@ -17,7 +18,6 @@ Status = Annotated[str, msgspec.Meta(pattern=r"^[0-9]{1,5}$")]
 NUMBER = r"\d{1,15}(?:\.\d{1,15})?"
 
 # The `benchmark` that stands for all of a test's requests, where endpoints have their own runs.
-TOTAL = "Total"
 
 # Failures in which the server did answer, so that its timings mean something.
 _ANSWERED = ("status", "assertion", "length")

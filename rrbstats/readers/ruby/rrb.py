@@ -67,7 +67,7 @@ def read(source: Source) -> Iterator[Run]:
     threads = _durations(record.requests, "requests.times", cumulative=cumulative)
     if count := sum(map(len, threads)):
         latency, run_times = _merged(threads)
-        if not 1e-9 <= run_times.max() < np.inf:
+        if run_times.max() < 1e-9:
             raise InputError(f"requests.times add up to {run_times.max():g} s")
         measures["throughput"] = Scalar(count / float(run_times.max()), unit="req/s")
         measures["latency"] = latency

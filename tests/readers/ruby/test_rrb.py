@@ -72,7 +72,7 @@ def test_a_start_up_only_run_compares_start_up(load_changed, times):
         ({"requests.times": [[1], [1, -2]]}, r"requests.times\[1\]\[1\] is -2"),
         ({"requests.times": [[1, None]]}, r"requests.times\[0\]\[1\]"),
         ({"requests.times": [[0]]}, "add up to 0 s"),
-        ({"requests.times": [[1e308, 1e308]]}, "add up to inf s"),
+        ({"requests.times": [[1e308, 1e308]]}, "too large to be a measurement"),
         ({"requests.times": [[float("nan")]]}, r"requests.times\[0\]\[0\] is nan"),
         ({"requests.times": [], "startup.times": []}, "neither"),
         ({"requests": {}}, "times"),

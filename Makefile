@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: demo test lint test-oldest notebooks gallery calibration speed
+
+demo: $(VENV)/.base
+	$(BIN)/rrbstats compare data/recorded/wrk/glibc data/recorded/wrk/jemalloc \
+		data/recorded/wrk/yjit --metric throughput --pair-by timestamp --detect 10%
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest -q -n auto
+
+lint: $(VENV)/.test $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+notebooks: $(VENV)/.test
+	$(BIN)/python notebooks/refresh.py
+
+gallery: $(VENV)/.base
+	$(BIN)/python docs/gallery.py
+
+calibration: $(VENV)/.base
+	$(BIN)/python benchmarks/calibration.py
+
+$(VENV)/.base: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rrbstats needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -q -e .
+	@touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.base
+	$(BIN)/python -m pip install -q -e '.[$*]'
+	@touch $@
