@@ -33,8 +33,15 @@ def forest(comparison: Comparison, **options: Unpack[LookKeywords]) -> Drawn:
     if not isinstance(comparison, Comparison):
         raise UsageError("a forest chart takes what compare or compare_by returns")
     pass_on(comparison.warnings)
+    return forest_of(comparison, comparison.rows, **options)
+
+
+def forest_of(
+    comparison: Comparison, shown: Sequence[ComparisonRow], **options: Unpack[LookKeywords]
+) -> Drawn:
+    """Draw some of a comparison's rows."""
     sections: dict[str, list[ComparisonRow]] = {}
-    for row in comparison.rows:
+    for row in shown:
         words = f"{row.metric} against {row.baseline or '(none)'}, {row.direction} is better"
         sections.setdefault(words, []).append(row)
     rows = [row for own in sections.values() for row in own]

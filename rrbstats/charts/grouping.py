@@ -149,9 +149,10 @@ def _levels(
 ) -> dict[str, list[Key]]:
     """Put each role's groups in order: as asked, else as the files say, else by version."""
     first = list(design.sides) if (design := design_of(runs)) else []
+    first = [*dict.fromkeys(run.labels["side"] for run in runs if "side" in run.labels), *first]
     if order is not None and order != BY_VALUE:
         keys = [key for labels in roles.values() for key in runs.split(labels) if key]
-        first = placing(order, [*(x for key in keys for x in key), *map(_name, keys)])
+        first = placing(order, [*(x for key in keys for x in key), *map(_name, keys)]) + first
     first += metrics if len(metrics) > 1 else []
 
     def place(name: str) -> int:
@@ -160,4 +161,8 @@ def _levels(
     def rank(key: Key) -> tuple[int, list[object]]:
         return place(_name(key)), [(place(value), version_key(value)) for value in key]
 
-    return {role: sorted({cell.keys[role] for cell in cells}, key=rank) for role in roles}
+    found = {role: {cell.keys[role] for cell in cells} for role in roles}
+    for role in (role for role in roles if roles[role] == ("side",) and role != "col"):
+        # A side with nothing to draw keeps its place, so that the rest keep their colours.
+        found[role] |= {(name,) for name in runs.label_values("side")}
+    return {role: sorted(keys, key=rank) for role, keys in found.items()}
