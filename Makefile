@@ -26,12 +26,15 @@ gallery: $(VENV)/.base
 calibration: $(VENV)/.base
 	$(BIN)/python benchmarks/calibration.py
 
+speed: $(VENV)/.benchmarks
+	$(BIN)/python benchmarks/speed.py
+
 $(VENV)/.base: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rrbstats needs Python 3.11 or later: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -q -e .
 	@touch $@
 
-$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.base
+$(VENV)/.test $(VENV)/.lint $(VENV)/.benchmarks: $(VENV)/.%: $(VENV)/.base
 	$(BIN)/python -m pip install -q -e '.[$*]'
 	@touch $@

@@ -110,7 +110,7 @@ def _describe(
     strata: Sequence[Stratum], scaled: Columns, *, relative: bool, paired: bool
 ) -> Effect:
     """Give the sides' values, the spread, and the two tests that are always shown."""
-    centres = [math.fsum(pair[side].mean() for pair in scaled) / len(scaled) for side in (0, 1)]
+    centres = [sum(Moments.of(pair[side]).mean for pair in scaled) / len(scaled) for side in (0, 1)]
     scatters = [b - a for a, b in scaled] if paired else [side for pair in scaled for side in pair]
     variances = [Moments.of(each).variance for each in scatters if each.size > 1]
     runs = _columns(strata, np.asarray, False)

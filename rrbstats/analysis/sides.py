@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rrbstats.model import Design, Results, Run, UsageError, unknown_choice
 from rrbstats.model.labels import BENCHMARK_LABELS, label_names
@@ -21,7 +22,7 @@ class Sides:
     by: tuple[str, ...] = ()
     rank: bool = False
 
-    @property
+    @cached_property
     def runs(self) -> Results:
         return sum(self.groups.values(), Results(()))
 

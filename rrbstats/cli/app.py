@@ -1,5 +1,6 @@
 """The `rrbstats` command: its subcommands and exit statuses."""
 
+import gc
 import os
 import sys
 import traceback
@@ -30,6 +31,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # A load makes many objects and no cycles, so frequent collections find nothing.
+        gc.set_threshold(200_000)
         # click would end all of these with status 1, which here means that the gate failed.
         try:
             return super().invoke(ctx)

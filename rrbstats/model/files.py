@@ -3,7 +3,6 @@
 import os
 import shutil
 from pathlib import Path
-from uuid import uuid4
 
 from .errors import UsageError
 
@@ -15,7 +14,7 @@ def write_atomically(path: Path, content: bytes) -> None:
             path.write_bytes(content)
             return
         target = path.resolve()
-        draft = target.with_name(f".{uuid4().hex}.tmp")
+        draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
         try:
             with draft.open("xb") as stream:
                 stream.write(content)

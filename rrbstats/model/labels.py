@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 # "accident": varies by chance and explains nothing. "machine" and "load": must be alike on both
@@ -32,6 +32,7 @@ _ROLES: dict[Role, str] = {
 }
 
 
+@lru_cache(maxsize=2**16)
 def version_key(value: str) -> tuple[tuple[int, int, str], ...]:
     """Sort key for version order: 2.9, 2.10-preview1, 2.10, 2.10-p1, 2.10.1."""
     key = []

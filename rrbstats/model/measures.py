@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -264,9 +265,23 @@ class Series(Measure):
     def statistic(self, name: str | None) -> float | None:
         if name in ("first", "final"):
             return float(self.values[0 if name == "first" else -1])
+        if name not in self._known:
+            self._known[name] = self._computed(name)
+        return self._known[name]
+
+    @cached_property
+    def _known(self) -> dict[str | None, float | None]:
+        # Figures are kept rather than a sorted copy, which would double the memory.
+        return {}
+
+    def _computed(self, name: str | None) -> float | None:
         if name in (None, "mean"):
             return float(self.values.mean())
-        return self.distribution().statistic(name)
+        if (rank := percentile_rank(name)) is None:
+            return self.distribution().statistic(name)
+        index, share = divmod(rank / 100 * (self.count - 1), 1)
+        upper = np.partition(self.values, int(index))[int(index) :]
+        return float(upper[0] + share * (upper[1:].min() - upper[0]) if share else upper[0])
 
     def statistics(self) -> tuple[str, ...]:
         return (*_SAMPLE_STATISTICS, "final")

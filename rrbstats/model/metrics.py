@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from .units import Kind, kind_of
@@ -50,12 +51,13 @@ class Metric:
     measure: str
     statistic: str | None = None
 
-    @classmethod
-    def parse(cls, name: str) -> "Metric":
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def parse(name: str) -> "Metric":
         found = _DOTTED.fullmatch(name)
         if found and (statistic := parse_statistic(found.group(2))):
-            return cls(name, found.group(1), statistic)
-        return cls(name, name)
+            return Metric(name, found.group(1), statistic)
+        return Metric(name, name)
 
     def __str__(self) -> str:
         return self.name
@@ -71,6 +73,7 @@ def kind_named(measure: str) -> Kind | None:
     return kinds[0] if len(kinds) == 1 else None
 
 
+@lru_cache(maxsize=4096)
 def usual_direction(measure: str, unit: str) -> Direction | None:
     """Say which way is better, from the name and unit. None where they are silent or disagree."""
     kinds = {kind_named(measure), kind_of(unit)} - {None}

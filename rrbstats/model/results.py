@@ -114,6 +114,8 @@ class Results(Tabular, Sequence[Run]):
 
     def split(self, names: Sequence[str]) -> dict[tuple[str, ...], Self]:
         """Do as `group_by` does, taking a label that no run has to be empty."""
+        if not names:
+            return {(): self} if self.runs else {}
         groups: dict[tuple[str, ...], list[Run]] = {}
         for run in self:
             groups.setdefault(tuple(run.label(name) for name in names), []).append(run)

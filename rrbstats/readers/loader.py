@@ -1,10 +1,8 @@
 """Loading files, folders, globs, standard input and DataFrames."""
 
-import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -12,17 +10,16 @@ from rrbstats.model import Caveat, InputError, NotAResultError, Results, Run, Us
 from rrbstats.model.text import counted, listing
 
 from .discovery import Found, find_files
+from .opening import STANDARD_INPUT
+from .parallel import ReadAhead
 from .paths import PathPattern
-from .reading import Reading, ReadOptions, read_source, with_units
-from .source import Source
+from .reading import Reading, ReadOptions, with_units
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Loadable: TypeAlias = "str | os.PathLike[str] | pd.DataFrame"
 Progress = Callable[[int, int], None]
-
-STANDARD_INPUT = "-"
 
 
 class Loader:
@@ -91,45 +88,25 @@ class Loader:
             # What the shell expands `*` to repeats a run as surely as a folder does.
             return not claimed or key in claimants or claimed.isdisjoint((key, *key.parents))
 
-        for done, (key, found) in enumerate(files.items(), 1):
-            if is_wanted(key):
-                # A stray file in a folder may yet be read as a table once it is named.
-                stray = isinstance(self._outcomes.get(key), NotAResultError)
-                if key not in self._outcomes or (stray and found.named and key.is_file()):
-                    self._outcomes[key] = self._read(found, piped=not key.is_absolute())
-                outcome = self._outcomes[key]
-                if isinstance(outcome, Reading) and outcome.companions:
-                    claimants.add(key)
-                    claimed.update(path.resolve() for path in outcome.companions)
-            if self._progress:
-                self._progress(done, len(files))
+        # A stray file in a folder may yet be read as a table once it is named.
+        unread = {
+            key: found
+            for key, found in files.items()
+            if key not in self._outcomes
+            or (isinstance(self._outcomes[key], NotAResultError) and found.named and key.is_file())
+        }
+        with ReadAhead(unread, self._options) as ahead:
+            for done, key in enumerate(files, 1):
+                if is_wanted(key):
+                    if key in unread:
+                        self._outcomes[key] = ahead.outcome(key)
+                    outcome = self._outcomes[key]
+                    if isinstance(outcome, Reading) and outcome.companions:
+                        claimants.add(key)
+                        claimed.update(path.resolve() for path in outcome.companions)
+                if self._progress:
+                    self._progress(done, len(files))
         return [(found, self._outcomes[key]) for key, found in files.items() if is_wanted(key)]
-
-    def _read(self, found: Found, *, piped: bool) -> Reading | InputError:
-        try:
-            with _opened(found, piped=piped) as source:
-                return read_source(source, self._options)
-        except InputError as error:
-            # Afresh, since its causes would keep the file's content alive.
-            return type(error)(str(error))
-        except OSError as error:
-            return InputError(f"cannot be read: {error.strerror or error}")
-
-
-@contextmanager
-def _opened(found: Found, *, piped: bool) -> Iterator[Source]:
-    if piped:
-        if sys.stdin is None or sys.stdin.isatty():
-            raise InputError("nothing is piped in; pipe results to rrbstats, or name a file")
-        binary = getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())
-        with Source.from_stream("standard input", binary) as source:
-            yield source
-    elif found.path.is_fifo():
-        # A pipe, as from the shell's <(...), can be read only once.
-        with found.path.open("rb") as pipe, Source.from_stream(str(found.path), pipe) as source:
-            yield source
-    else:
-        yield Source(str(found.path), found.path, named=found.named)
 
 
 def _named(found: Found, error: InputError, *, among_others: bool) -> InputError:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import ndtr, stdtr
 
 from .results import Floats
+from .student import Moments
 
 # A short series understates its own autocorrelation, and slow drift hides in its mean, so the
 # estimate is multiplied. The floor spares most independent series, and the cap keeps large changes
@@ -16,8 +17,10 @@ _FLOOR_IN_ERRORS = 0.3
 _CAP = 0.7
 
 
-def _varied(series: Sequence[Floats]) -> list[Floats]:
-    return [each for each in series if each.size >= 3 and each.max() > each.min()]
+def _varied(series: Sequence[Floats]) -> list[tuple[Floats, float]]:
+    """Give the series that can show dependence, each with its sum of squares."""
+    squares = ((each, Moments.of(each).variance * (each.size - 1)) for each in series)
+    return [(each, total) for each, total in squares if each.size >= 3 and total]
 
 
 def autocorrelation(series: Sequence[Floats]) -> tuple[float, float]:
@@ -26,16 +29,15 @@ def autocorrelation(series: Sequence[Floats]) -> tuple[float, float]:
     It is one minus half of von Neumann's ratio, which has no bias on independent values.
     """
     usable = _varied(series)
-    squares = sum(float(each.var()) * each.size for each in usable)
-    if not squares:
+    whole = sum(squares for _, squares in usable)
+    if not whole:
         return 0.0, math.inf
-    steps = sum(float((np.diff(each) ** 2).sum()) for each in usable)
+    steps = sum(math.dist(each[1:].tolist(), each[:-1].tolist()) ** 2 for each, _ in usable)
     # One series may hold most of the variance, and then the others add little evidence.
     variance = sum(
-        (float(each.var()) * each.size / squares) ** 2 * (each.size - 2) / (each.size**2 - 1)
-        for each in usable
+        (squares / whole) ** 2 * (each.size - 2) / (each.size**2 - 1) for each, squares in usable
     )
-    return 1 - steps / squares / 2, math.sqrt(variance)
+    return 1 - steps / whole / 2, math.sqrt(variance)
 
 
 def drift_widening(series: Sequence[Floats]) -> float:
@@ -50,12 +52,12 @@ def drift_widening(series: Sequence[Floats]) -> float:
 def drift_p_value(series: Sequence[Floats]) -> float:
     """Test that series, each in time order, have no trend and no autocorrelation."""
     correlation, error = autocorrelation(series)
-    trends = [_trend_p(each) for each in _varied(series) if each.size >= 5]
+    trends = [_trend_p(each, squares) for each, squares in _varied(series) if each.size >= 5]
     return min(1.0, (1 + len(trends)) * min([float(ndtr(-correlation / error)), *trends]))
 
 
-def _trend_p(values: Floats) -> float:
-    position, centred = np.arange(values.size) - (values.size - 1) / 2, values - values.mean()
-    explained = float((position @ centred) ** 2 / (position @ position) / (centred @ centred))
+def _trend_p(values: Floats, squares: float) -> float:
+    position = np.arange(values.size) - (values.size - 1) / 2
+    explained = float((position @ values) ** 2 / (position @ position)) / squares
     df = values.size - 2
     return 2 * float(stdtr(df, -math.sqrt(df * explained / max(1 - explained, 1e-300))))

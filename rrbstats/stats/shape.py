@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from .results import Floats
+from .student import Moments
 
 
 def stray_values(values: Floats, *, alpha: float) -> list[int]:
@@ -15,17 +16,21 @@ def stray_values(values: Floats, *, alpha: float) -> list[int]:
     ----------
     The generalised extreme Studentised deviate test (Rosner, 1983).
     """
-    left = list(range(values.size))
+    # The value that is furthest out is always at one end of the sorted ones.
+    order = values.argsort(kind="stable")
+    low, high = 0, values.size
     removed: list[int] = []
     confirmed = 0
     for _ in range(min(10, max(1, values.size // 5)) if values.size >= 5 else 0):
-        rest, n = values[left], len(left)
-        if rest.max() == rest.min():
+        rest = values[order[low:high]]
+        n, mean, variance = Moments.of(rest)
+        if not variance:
             break
-        distances = np.abs(rest - rest.mean()) / rest.std(ddof=1)
+        below, above = mean - rest[0], rest[-1] - mean
+        removed.append(int(order[low if below > above else high - 1]))
+        low, high = (low + 1, high) if below > above else (low, high - 1)
         t = float(stdtrit(n - 2, alpha / (2 * n)))
-        removed.append(left.pop(int(distances.argmax())))
-        if distances.max() > (n - 1) * abs(t) / math.sqrt((n - 2 + t * t) * n):
+        if max(below, above) > (n - 1) * abs(t) * math.sqrt(variance / ((n - 2 + t * t) * n)):
             confirmed = len(removed)
     return removed[:confirmed]
 
@@ -34,10 +39,10 @@ def two_groups(values: Floats) -> tuple[Floats, Floats] | None:
     """Split the values into a low and a high group, if they clearly form two."""
     n = values.size
     least = max(3, math.ceil(0.15 * n))
-    if n < 2 * least or values.max() == values.min():
-        return None
     ordered = np.sort(values)
-    centred = ordered - ordered.mean()
+    if n < 2 * least or ordered[0] == ordered[-1]:
+        return None
+    centred = ordered - ordered.sum() / n
     sizes = np.arange(least, n - least + 1)
     between = np.cumsum(centred)[sizes - 1] ** 2 * n / (sizes * (n - sizes))
     unexplained = 1 - between.max() / (centred @ centred)

@@ -27,10 +27,17 @@ class Moments(NamedTuple):
         data = np.asarray(values, dtype=np.float64)
         if not data.size:
             raise ValueError("a sample needs at least one value")
-        weights = np.ones(data.size) if counts is None else np.asarray(counts, dtype=np.float64)
-        size = round(weights.sum())
-        mean = float((data * weights).sum() / size)
-        variance = float((weights * (data - mean) ** 2).sum() / max(size - 1, 1))
+        if counts is None:
+            # For a handful of runs, plain floats are several times quicker than arrays.
+            size, plain = data.size, data.tolist()
+            mean = math.fsum(plain) / size
+            squares = math.dist(plain, [mean] * size) ** 2
+        else:
+            weights = np.asarray(counts, dtype=np.float64)
+            size = round(weights.sum())
+            mean = float((data * weights).sum() / size)
+            squares = float((weights * (data - mean) ** 2).sum())
+        variance = squares / max(size - 1, 1)
         return cls(size, mean, variance if variance > (_ROUNDING * mean) ** 2 else 0.0)
 
 

@@ -144,7 +144,7 @@ def test_a_coarse_clock_never_gives_same():
 def test_app_server_cells_with_no_spread_are_coarse():
     data = rrb.load(PUBLISHED / "app-servers" / "runs.csv")
     cells = data.group_by("experiment,app,server,concurrency,ruby").values()
-    flat = [cell for cell in cells if len({run.value("throughput") for run in cell}) == 1]
+    flat = [c for c in cells if len({run.value("throughput") for run in c}) == 1 < len(c)]
     assert flat
     for cell in flat:
         assert "only one value" in warning(rrb.compare(cell, runs(A)), "coarse").message

@@ -21,6 +21,12 @@ def test_weighted_statistics_equal_numpy_on_the_expanded_data(found, rank):
     assert counted.percentiles(ranks) == pytest.approx(np.percentile(expanded, ranks), abs=1e-8)
 
 
+@given(st.lists(st.floats(0, 1e4), min_size=1), st.sampled_from([0, 1, 37.5, 50, 99.9, 100]))
+def test_a_series_percentiles_equal_numpys(values, rank):
+    found = Series(np.array(values)).statistic(f"p{rank}")
+    assert found == pytest.approx(np.percentile(values, rank), abs=1e-8)
+
+
 @given(st.lists(st.lists(st.integers(0, 9), min_size=1), min_size=1, max_size=5))
 def test_pooling_equals_joining_the_samples(parts):
     pooled = Distribution.pooled(Distribution.from_samples(part) for part in parts)

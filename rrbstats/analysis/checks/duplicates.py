@@ -1,6 +1,7 @@
 """`duplicate`: the same run given twice."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from zlib import crc32
 
 from rrbstats.model import Distribution, Printed, Results, Run, Scalar, Series
 
@@ -75,7 +76,7 @@ def _content(run: Run) -> tuple[int, int]:
             parts.append((name, *measure.figures.items()))
             distinct += 0 if measure.resolution else len(set(measure.figures.values()))
         elif isinstance(measure, Distribution | Series):
-            counts = measure.counts.tobytes() if isinstance(measure, Distribution) else b""
-            parts.append((name, hash(measure.values.tobytes()), hash(counts)))
+            counts = crc32(measure.counts.tobytes()) if isinstance(measure, Distribution) else 0
+            parts.append((name, measure.statistic("mean"), crc32(measure.values.tobytes()), counts))
             distinct += len(set(measure.values[:100].tolist()))
     return hash(tuple(parts)), distinct

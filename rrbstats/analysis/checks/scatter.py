@@ -67,7 +67,7 @@ def _scaled(case: Case, sample: Sample) -> np.ndarray:
 
 def _groups(case: Case, sample: Sample) -> str | None:
     scaled = _scaled(case, sample)
-    split = two_groups(scaled) if len(np.unique(scaled)) > 2 else None
+    split = two_groups(scaled) if len(set(scaled.tolist())) > 2 else None
     if split is None or split[1].mean() - split[0].mean() <= 2 * case.row.threshold:
         return None
     low = scaled <= split[0].max()

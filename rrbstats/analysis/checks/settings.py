@@ -31,6 +31,8 @@ _UNEVEN = 0.2
 
 def mixed_labels(runs: Sequence[Run]) -> dict[str, list[str]]:
     """Give the settings that vary among runs, naming only one of those that vary together."""
+    if all(run.labels == runs[0].labels for run in runs):
+        return {}
     found: dict[tuple[int, ...], tuple[str, list[str]]] = {}
     for label in _by_preference(Results(tuple(runs)).labels()):
         values = [_PORT.sub(":PORT", run.label(label)) for run in runs]
@@ -119,6 +121,8 @@ def _confounders(runs: Sequence[Sequence[Run]], mixed: set[str], by: Sequence[st
     for label in _by_preference(_comparable_labels(runs)):
         role = role_of(label)
         if role == "accident" or (role == "setting" and label not in mixed):
+            continue
+        if len({run.label(label) for run in everyone}) == 1:
             continue
         counts = [Counter(run.label(label) for run in each) for each in runs]
         if role != "setting" and any(set(each) == {""} for each in counts):

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from rrbstats.model.metrics import percentile_rank
 from rrbstats.model.text import counted
 from rrbstats.model.units import format_value
@@ -78,7 +76,7 @@ def check_resolution(case: Case) -> Iterator[Finding]:
     for stratum in evidence.strata:
         for side, sample in zip(evidence.sides, stratum.samples, strict=True):
             name = subject_name(side, evidence.labels.values(), stratum.name)
-            distinct = len(np.unique(sample.values))
+            distinct = len(set(sample.values.tolist()))
             if evidence.subject.exact:
                 if distinct > 1:
                     detail = f"{row.metric} was declared exact, but varies in {name}"
