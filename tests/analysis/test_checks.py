@@ -79,6 +79,11 @@ def test_equal_values_are_not_duplicates():
     assert "duplicate" not in codes(rrb.compare(runs([4, 4, 5, 5]), runs([4, 5, 5, 5])))
 
 
+def test_two_rows_of_one_table_are_not_duplicates():
+    table = runs([4, 4], labels={"v": ["a", "b"]}, source="runs.csv")
+    assert "duplicate" not in codes(rrb.compare_by(table, "v"))
+
+
 def test_not_interleaved():
     result = rrb.compare(runs(A, timestamp=range(50, 60)), runs(B, timestamp=range(10)))
     assert "All of candidate ran before" in warning(result, "not-interleaved").message

@@ -58,7 +58,7 @@ def _marked(runs: Results) -> Iterator[tuple[Run, list[Hashable]]]:
             marks += [whole_files[run]] if run in whole_files else []
             marks += [(subject, content)] if distinct >= _TELLING and run.round is None else []
             if run.source and len(files[run.source]) == 1:
-                marks.append(("file", run.source, content))
+                marks.append(("file", run.name, content))
             # One load test saved in two layouts.
             if run.timestamp and run.attempts and (rate := run.value("throughput")):
                 marks.append((subject, run.timestamp, run.attempts, rate))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import msgspec
@@ -19,7 +18,7 @@ from rrbstats.model import (
     Series,
 )
 
-from ..documents import amounts, shaped
+from ..documents import amounts, as_floats, shaped
 from ..source import Source
 from .labels import ruby_labels
 from .records import check_version, is_record
@@ -92,9 +91,9 @@ def read(source: Source) -> Iterator[Run]:
 def _durations(block: _Threads | None, place: str, *, cumulative: bool) -> list[Floats]:
     """Give each thread's request durations."""
     lists = block.times if block else []
-    flat = np.fromiter(chain.from_iterable(lists), np.float64, sum(map(len, lists)))
-    threads = np.split(flat, np.cumsum([len(each) for each in lists[:-1]], dtype=np.int64))
-    if not (np.isfinite(flat) & (flat >= 0)).all():
+    threads = [as_floats(each) for each in lists]
+    flat = np.concatenate([np.zeros(1), *threads])
+    if not 0 <= flat.min() <= flat.max() < np.inf:
         for index, thread in enumerate(threads):
             amounts(thread, f"{place}[{index}]")
     if not cumulative:
@@ -111,10 +110,12 @@ def _durations(block: _Threads | None, place: str, *, cumulative: bool) -> list[
 
 def _merged(threads: list[Floats]) -> tuple[Series, Floats]:
     """Give all requests in the order in which they completed, and each thread's total."""
-    with np.errstate(over="ignore"):
-        ends = [np.cumsum(thread) for thread in threads]
-    order = np.argsort(np.concatenate(ends), kind="stable")
-    totals = np.array([each[-1] if len(each) else 0.0 for each in ends])
+    with np.errstate(all="ignore"):
+        ends = [thread.cumsum() for thread in threads]
+        totals = np.array([each[-1] if len(each) else 0.0 for each in ends])
+        # Ticks of 1/65,535 of the run sort in linear time. Within a tick, threads keep their order.
+        ticks = (np.concatenate(ends) * (65535 / totals.max())).astype(np.uint16)
+    order = ticks.argsort(kind="stable")
     # The completion times are not kept: they would double the memory that a study takes.
     return Series(np.concatenate(threads)[order], unit="s"), totals
 

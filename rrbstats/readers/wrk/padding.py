@@ -28,6 +28,8 @@ _LONGEST_OVERRUN = 250_000
 # A recovered throughput that may be further than this from wrk's own is not trusted.
 TOLERANCE = 0.035
 
+# So few candidates are quicker to check in full than to probe.
+_FEW = 2
 _PROBES = 48
 _FULL_CHECKS = 8
 
@@ -82,6 +84,8 @@ class _Histogram:
         # The sparse end of the tail rules out the most; a spread covers a dense one.
         for index in [*tail[-_PROBES:], *tail[:: len(tail) // _PROBES + 1]]:
             intervals = intervals[self._is_echoed(index, intervals)]
+            if intervals.size <= _FEW:
+                break
         ranked = intervals[np.argsort(np.abs(intervals - likeliest), kind="stable")].tolist()
         checked = [each for each in ranked[:_FULL_CHECKS] if self._is_echoed(tail, each).all()]
         return checked + ranked[_FULL_CHECKS:] if checked else []
