@@ -11,6 +11,8 @@ from rrbstats.analysis import Comparison
 from rrbstats.model.text import counted, percent, printable
 
 from .rounds import Progress
+from .stopping import is_open
+from .vetting import PLAIN_FORMATS
 
 _ENDINGS = {
     "decided": "every row is decided",
@@ -19,7 +21,6 @@ _ENDINGS = {
     "max-rounds": "the most allowed (--resume with a higher --max-rounds adds more)",
     "budget": "the budget is spent (--resume adds more)",
 }
-_PRINTED_DATA = ("numbers", "table")
 
 
 class Display:
@@ -60,7 +61,7 @@ class Display:
 
     def _introduce(self, comparison: Comparison) -> None:
         """A command may print numbers that are its work, and no measurement of it."""
-        if any(run.format in _PRINTED_DATA for runs in comparison.sides.values() for run in runs):
+        if any(run.format in PLAIN_FORMATS for runs in comparison.sides.values() for run in runs):
             self._print(
                 "Comparing the numbers that the commands print. "
                 "To time the commands instead, pass --input-format none."
@@ -79,7 +80,7 @@ def status_line(progress: Progress) -> str:
     parts = [f"round {progress.round}/{progress.most_rounds}"]
     if progress.comparison:
         rows = progress.comparison.rows
-        open_rows = [row for row in rows if row.verdict == "inconclusive"]
+        open_rows = [row for row in rows if is_open(row, progress.comparison)]
         row = (open_rows or rows)[0]
         ends = "..".join(map(percent, row.interval)) if row.interval else "no interval yet"
         parts += [f"{len(rows) - len(open_rows)}/{len(rows)} decided", f"{row.name} {ends}"]

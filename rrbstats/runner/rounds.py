@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from rrbstats.analysis import Comparison, compare
+from rrbstats.analysis.options import Names
 from rrbstats.model import Results, Run, UsageError
 from rrbstats.readers.runs.entries import runs_of, with_design
 from rrbstats.readers.runs.manifest import Ending, Entry, Manifest
@@ -65,22 +66,26 @@ class Rounds:
         folder: Path,
         manifest: Manifest,
         commands: Mapping[str, Commands],
+        *,
         timeout: float | None,
+        fail_on: Names | None,
         progress: Callable[[Progress], None] | None,
     ) -> None:
         self._folder = folder
         self._manifest = manifest
         self._commands = commands
         self._timeout = timeout
+        self._fail_on = fail_on
         self._progress = progress or (lambda _: None)
         self._most = manifest.rounds or manifest.max_rounds or DEFAULT_MAX_ROUNDS
         self._runs = [run for entry in manifest.runs for run in runs_of(folder, manifest, entry)]
         self._comparison: Comparison | None = None
 
-    @property
-    def results(self) -> Results:
+    def compare(self) -> Comparison:
+        """Compare the runs so far, as reading the folder would."""
         runs = Results(tuple(with_design(self._runs, self._manifest)))
-        return runs.with_labels(folder=self._folder.absolute().name)
+        labelled = runs.with_labels(folder=self._folder.absolute().name)
+        return compare(labelled, fail_on=self._fail_on)
 
     def measure(self, budget: float | None) -> None:
         manifest, began, played = self._manifest, time.monotonic(), 0
@@ -145,11 +150,11 @@ class Rounds:
         manifest, rounds = self._manifest, self._manifest.whole_rounds
         sound = {entry.side for entry in manifest.runs if not entry.failure}
         if len(sound) == len(manifest.sides):
-            self._comparison = compare(self.results)
+            self._comparison = self.compare()
             if not manifest.metrics:
                 manifest.metrics = _shared_metrics(self._comparison)
                 store.save(self._folder, manifest)
-                self._comparison = compare(self.results)
+                self._comparison = self.compare()
             self._tell(rounds)
             if manifest.rounds is None and (reason := reason_to_stop(self._comparison, rounds)):
                 return reason

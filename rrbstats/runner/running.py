@@ -9,7 +9,7 @@ from typing import Any, Unpack
 import msgspec
 
 from rrbstats import __version__
-from rrbstats.analysis import Comparison, compare
+from rrbstats.analysis import Comparison
 from rrbstats.analysis.options import CompareKeywords, Options
 from rrbstats.model import UsageError, unknown_choice
 from rrbstats.readers import format_names
@@ -99,6 +99,7 @@ def run(
         raise unknown_choice("baseline", baseline, sides)
     if input_format is not None and input_format not in (TIMED, *format_names()):
         raise unknown_choice("input format", input_format, [TIMED, *format_names()])
+    checked = Options.of(options)
     experiment = secrets.token_hex(16)
     manifest = Manifest(
         written_by=f"rrbstats {__version__}",
@@ -108,7 +109,7 @@ def run(
         seed=secrets.randbits(32) if seed is None else seed,
         rounds=rounds,
         max_rounds=max_rounds,
-        options=_fixed(options),
+        options=_fixed(options, checked),
         pattern=pattern,
         input_format=input_format,
         units={"": unit} if isinstance(unit, str) else dict(unit or {}),
@@ -122,7 +123,14 @@ def run(
             if earlier := store.earlier_manifest(folder, resume=resume):
                 manifest = store.resumed(earlier, manifest, commands, seed=seed)
             _check_design(manifest, budget)
-            loop = Rounds(folder, manifest, commands, timeout, progress)
+            loop = Rounds(
+                folder,
+                manifest,
+                commands,
+                timeout=timeout,
+                fail_on=checked.fail_on,
+                progress=progress,
+            )
             store.lay_out(folder, manifest)
             loop.measure(budget)
     except BrokenPipeError:
@@ -132,7 +140,7 @@ def run(
             f"{error.filename or folder}: {error.strerror or error}; check the folder and the "
             "free space, then carry on with --resume"
         ) from error
-    return compare(loop.results, fail_on=options.get("fail_on"))
+    return loop.compare()
 
 
 def _check_limits(**limits: float | None) -> None:
@@ -144,9 +152,8 @@ def _check_limits(**limits: float | None) -> None:
             raise UsageError(f"--{name.replace('_', '-')} must be {kind} above 0; got {value!r}")
 
 
-def _fixed(keywords: CompareKeywords) -> FixedOptions:
-    """Check the options, and spell those that were given as the manifest does."""
-    checked = Options.of(keywords)
+def _fixed(keywords: CompareKeywords, checked: Options) -> FixedOptions:
+    """Spell the options that were given as the manifest does."""
     if checked.pair_by not in (None, "round"):
         raise UsageError("`run` pairs the sides by round; drop --pair-by")
     given: dict[str, Any] = {

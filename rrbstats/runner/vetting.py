@@ -12,6 +12,10 @@ from rrbstats.readers.runs.manifest import TIMED, Manifest
 
 from .trial import RunFailedError
 
+# Any program may print these, without meaning them as a benchmark's result.
+PLAIN_FORMATS = ("numbers", "table")
+
+_MOST_PLAIN_RUNS = 1000
 _TIMED_MEASURES = {"time", "cpu", "memory"}
 _TIME_INSTEAD = "To time the command and ignore its output, pass --input-format none."
 _SHOWN_LINES, _SHOWN_BYTES = 10, 2000
@@ -46,7 +50,15 @@ def _recognised(output: Path, manifest: Manifest) -> str:
     asked = {Metric.parse(name).measure for name in manifest.options.metric or ()}
     printed = {name for run in runs for name in run.measures}
     timed = "time" in asked and asked <= _TIMED_MEASURES and not asked & printed
-    return TIMED if timed and not manifest.input_format else runs[0].format
+    found = runs[0].format
+    if manifest.input_format:
+        return found
+    if not timed and found in PLAIN_FORMATS and len(runs) > _MOST_PLAIN_RUNS:
+        raise RunFailedError(
+            f"the command printed {len(runs):,} figures, which may be its work and no measurement",
+            detail=f"To compare them, pass --input-format {found}. {_TIME_INSTEAD}",
+        )
+    return TIMED if timed else found
 
 
 def check_like_earlier(runs: Sequence[Run], earlier: Sequence[Run]) -> None:

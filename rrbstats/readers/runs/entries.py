@@ -41,7 +41,7 @@ def runs_of(folder: Path, manifest: Manifest, entry: Entry) -> list[Run]:
     return [
         replace(
             run,
-            measures={**server, **run.measures} if run.measures else {},
+            measures=_joined(run, server),
             labels={k: v for k, v in run.labels.items() if k != "folder"} | labels,
             source=run.source or str(output),
             timestamp=entry.timestamp,
@@ -89,6 +89,12 @@ def _as_benchmark(run: Run) -> Run:
     name = " ".join(filter(None, (run.label("benchmark"), run.label(run.design.label))))
     labels = {label: value for label, value in run.labels.items() if label != run.design.label}
     return replace(run, labels=labels | {"benchmark": name})
+
+
+def _joined(run: Run, server: dict[str, Measure]) -> dict[str, Measure]:
+    """The output's own figures come first, and a run that it reports as failed gains none."""
+    added = {name: each for name, each in server.items() if name not in run.measures}
+    return {**run.measures, **added} if run.measures else {}
 
 
 def _timings(entry: Entry) -> dict[str, Measure]:
