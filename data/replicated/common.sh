@@ -4,7 +4,7 @@ set -euo pipefail
 study=$(basename "$(cd "$(dirname "$0")" && pwd)")
 out=$(realpath -m "${1:-$(dirname "$0")/runs}")
 record=$out-record.txt
-# Commands are stored with the results, so they name files relative to this folder.
+# The record lists the commands, so they name files relative to this folder.
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
 export PORT=${PORT:-9317}
@@ -53,17 +53,33 @@ describe_setup() {
     unicorn ruby-webrick ruby-rack ruby-railties ruby-actioncable wrk apache2-utils || true
 }
 
+# Servers' and warm-ups' logs are kept only if a run failed. They can name this machine's paths.
+compress() {
+  grep -q '"failure"' "$1/manifest.json" ||
+    find "$1" \( -name '*.start.txt' -o -name '*.warmup.txt' \) -delete
+  find "$1" -name '*.stderr.txt' -empty -delete
+  find "$1" -name '*.txt' -exec gzip -9nf {} +
+}
+
 # measure PART ARGUMENT...: one `rrbstats run`, into $out/PART. A study in one part passes "".
+# A part that breaks does not stop the others, and a second call finishes what the first left.
 measure() {
-  local folder=$out${1:+/$1} title="Part ${1:-$study}" started=$SECONDS resume=()
+  local part=${1:-$study} folder=$out${1:+/$1} started=$SECONDS
   shift
   mkdir -p "$(dirname "$folder")"
-  [[ -f $record ]] || describe_setup >"$record"
-  [[ ! -f $folder/manifest.json ]] || resume=(--resume)
-  rrbstats run --rounds "$rounds" --timeout 60s "${resume[@]}" -o "$folder" "$@"
-  {
-    echo
-    echo "$title${resume:+ (resumed)}: $rounds shuffled rounds, $((SECONDS - started)) s"
-    printf '  %s\n' "$@"
+  [[ -f $record && -d $out && -n $(ls -A "$out") ]] || describe_setup >"$record"
+  echo "== $study: $part" >&2
+  if ! rrbstats run --rounds "$rounds" --timeout 60s --resume -o "$folder" "$@"; then
+    broken+=("$part")
+    return
+  fi
+  compress "$folder"
+  grep -q "^Part $part:" "$record" || {
+    printf '\nPart %s: %s shuffled rounds in %s s\n' "$part" "$rounds" $((SECONDS - started))
+    printf '  %s\n' "$@" | sed '/^  --/{N;s/\n */ /}'
   } >>"$record"
 }
+
+broken=()
+trap 'exit 130' INT
+trap '((${#broken[@]} == 0)) || fail "not finished: ${broken[*]}"' EXIT

@@ -14,14 +14,16 @@ for app in rack rails; do
   done
 done
 
-measure servers "${sides[@]}" \
+measure servers "${sides[@]}" --pattern '{app}_{server}' --metric throughput \
   --start 'apps/serve {}' --ready "127.0.0.1:$PORT" \
   --warmup "ab -q -n 200 $url/static" \
   --measure "$wrk -c1 -d2s $closing $url/static"
 
-measure tools \
+# The sides of a run must print one format, so each report becomes a table. The report itself is
+# kept as the run's standard error.
+measure tools --pattern '{tool}' \
   wrk="$wrk -c1 -d2s $closing" \
   ab='ab -q -c 1 -t 2' \
   --start 'apps/serve rails puma' --ready "127.0.0.1:$PORT" \
   --warmup "ab -q -n 200 $url/static" \
-  --measure "{} $url/static"
+  --measure "{} $url/static | tee -a /dev/stderr | rrbstats export - --metric throughput"

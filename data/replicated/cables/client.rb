@@ -8,7 +8,7 @@ require "nio"
 require "socket"
 
 PORT = Integer(ARGV.fetch(0))
-STEPS = [100, 200, 300, 400, 500].freeze
+STEPS = [100, 200, 300, 400].freeze
 BROADCASTS = 24
 IN_FLIGHT = 8
 TEXT = ("x" * 200).freeze

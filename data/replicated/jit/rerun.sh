@@ -8,8 +8,9 @@ use_rubies 4.0 "rack rack-test webrick railties actionpack actionview activesupp
 
 off_and_on() {
   local ruby=$1
-  local sides=(off='' yjit='RUBYOPT=--yjit' --start "env {} $2" --ready "127.0.0.1:$PORT")
-  measure "cold-$ruby" "${sides[@]}" \
+  local sides=(off='' yjit='RUBYOPT=--yjit' --pattern '{jit}')
+  sides+=(--start "env {} $2" --ready "127.0.0.1:$PORT")
+  measure "cold-$ruby" "${sides[@]}" --metric latency.mean --metric latency.p50 \
     --measure "ruby jit/cold_client.rb $PORT /static 2000"
   measure "warm-$ruby" "${sides[@]}" \
     --warmup "ruby jit/cold_client.rb $PORT /static 2000" \

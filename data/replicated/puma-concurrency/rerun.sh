@@ -11,7 +11,7 @@ done
 
 # A kept connection would stay with the process that first took it, however uneven the shares.
 for route in compute wait; do
-  measure $route "${sides[@]}" \
+  measure $route "${sides[@]}" --pattern '{processes}x{threads}' --metric throughput \
     --start 'apps/serve rails puma --preload {}' --ready "127.0.0.1:$PORT" \
     --warmup "ab -q -n 96 -c 32 $url/static" \
     --measure "$wrk -c32 -d1s $closing $url/$route"

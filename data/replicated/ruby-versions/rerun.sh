@@ -11,14 +11,14 @@ add_side() {
   benchmarks+=("$1=env $2 ruby-versions/frames.rb")
 }
 for version in $versions; do
-  add_side "$version" "apps/with-ruby $version"
+  add_side "${version}_off" "apps/with-ruby $version"
 done
-add_side 4.0-yjit "RUBYOPT=--yjit apps/with-ruby 4.0"
+add_side 4.0_yjit "RUBYOPT=--yjit apps/with-ruby 4.0"
 
-measure rack "${servers[@]}" \
+measure rack "${servers[@]}" --pattern '{ruby}_{jit}' --metric throughput \
   --start "env {} apps/webrick.rb apps/rack.ru $PORT" --ready "127.0.0.1:$PORT" \
   --warmup "ab -q -k -n 500 $url/static" \
   --measure "$wrk -c4 -d1s $url/static"
 
 rounds=${ROUNDS:-30} # OptCarrot's own number.
-measure cpu "${benchmarks[@]}"
+measure cpu "${benchmarks[@]}" --pattern '{ruby}_{jit}'
