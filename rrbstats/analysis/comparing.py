@@ -112,7 +112,7 @@ def _compare(sides: Sides, keywords: CompareKeywords) -> Comparison:
     row_labels = (*separating_labels(list(groups.values()), taken), *options.each)
     matches = match(sides, row_labels, options)
     cases = _decided(matches, options)
-    _check_named_metrics(cases, options)
+    _check_named_metrics(cases, Options.of(keywords))
     warnings = check_comparison(cases, sides, [*repeats, *matches.unmatched])
     everything = cases if sides.rank else [*cases, *geomean_cases(cases)]
     gate = judge_gate(everything, warnings, matches.unmatched, options.fail_on)

@@ -45,7 +45,7 @@ def estimate_runs(strata: Sequence[Stratum], options: Options, *, exact: bool = 
         return replace(effect, test="exact", deciding=_certain(deciding), raw=_certain(plain))
     if sequential:
         deciding_test, raw_test = (
-            sequential_test(difference([_joined(columns)], True), options.alpha)
+            sequential_test(difference([_by_round(strata, columns)], True), options.alpha)
             for columns in (scaled, raw)
         )
         return replace(effect, test="sequential-t", deciding=deciding_test, raw=raw_test)
@@ -100,6 +100,16 @@ def _columns(
 
 def _joined(columns: Columns) -> Both[Floats]:
     return Both(*(np.concatenate([pair[side] for pair in columns]) for side in (0, 1)))
+
+
+def _by_round(strata: Sequence[Stratum], columns: Columns) -> Both[Floats]:
+    """Average the strata in each round, since one shuffle dealt them all."""
+    if len(strata) == 1:
+        return columns[0]
+    samples = [stratum.samples.baseline for stratum in strata]
+    rounds = [s.units(np.array([run.round or 0 for run in s.runs], dtype=float)) for s in samples]
+    _, slots = np.unique(np.concatenate(rounds), return_inverse=True)
+    return Both(*(np.bincount(slots, side) / np.bincount(slots) for side in _joined(columns)))
 
 
 def _certain(value: float) -> Outcome:

@@ -21,6 +21,14 @@ def hints(cases: Sequence[Case]) -> tuple[str, ...]:
     strata = [stratum for case in cases for stratum in case.evidence.strata]
     if strata and cases[0].options.level == "run" and all(map(_forms_rounds, strata)):
         found.append("The timestamps form rounds: --pair-by timestamp would cancel shared drift.")
+    if any(
+        not case.effect.paired and any(r.sequential for r in case.evidence.used(1))
+        for case in cases
+    ):
+        found.append(
+            "These runs were stopped on the result of another comparison, which biases them a "
+            "little. For a firm verdict, put both sides in one rrbstats run."
+        )
     if (widest := max(case.effect.widening for case in cases)) > 1:
         found.append(
             f"Intervals are up to {widest:.1f} times wider to allow for drift, since the sides "

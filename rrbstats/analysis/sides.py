@@ -97,12 +97,17 @@ def _advice(runs: Results) -> str:
     return "label these with --pattern, since no label varies among them"
 
 
-def separating_labels(groups: Sequence[Results], taken: Iterable[str]) -> tuple[str, ...]:
+def separating_labels(groups: Sequence[Results], taken: Sequence[str]) -> tuple[str, ...]:
     """Name the labels whose values are different benchmarks, and so are never pooled."""
     runs = Results(tuple(run for group in groups for run in group))
     measured = [Results(tuple(run for run in group if run.measures)) for group in groups]
     wanted = [*BENCHMARK_LABELS, *(["clients"] if "rtt" in runs.measures() else [])]
-    wanted += dict.fromkeys(run.design.label for run in runs if run.design)
+    for label in dict.fromkeys(run.design.label for run in runs if run.design):
+        # A file's own sides are told apart only where they recur, and nothing else does it.
+        recur = set.intersection(*({run.label(label) for run in g} for g in groups if g))
+        cells = (cell for group in measured for cell in group.split(taken).values())
+        if recur and any(len(cell.label_values(label)) > 1 for cell in cells):
+            wanted.append(label)
 
     def separates(label: str) -> bool:
         values = [group.label_values(label) for group in measured if group]

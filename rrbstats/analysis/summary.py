@@ -82,10 +82,12 @@ class Summary(Presentable):
             for name, measure in group.measures.items():
                 kinds.setdefault((name, measure.unit), []).append((group.name, measure))
         runs = sum(group.run_count for group in self.groups)
+        tables = (_table(*kind, lines, shown) for kind, lines in kinds.items())
         held = counted(runs, "run") if runs else "Printed figures"
         return Document(
             method=f"{held} in {counted(len(self.groups), 'group')}",
-            tables=tuple(_table(*kind, lines, shown) for kind, lines in kinds.items()),
+            # A measure with nothing to pool has its statistics in tables of their own.
+            tables=tuple(table for table in tables if len(table.columns) > 2),
             warnings=self.warnings,
         )
 

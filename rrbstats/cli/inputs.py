@@ -58,7 +58,7 @@ class Inputs:
 def _split(argument: str) -> tuple[str | None, str]:
     name, equals, path = argument.partition("=")
     # A glob over folders such as "ruby=2.6/*" has no name either.
-    folder = Path(argument).parts[0] if argument else ""
+    folder = next(iter(Path(argument).parts), "")
     is_path = os.path.lexists(argument) or ("=" in folder and os.path.lexists(folder))
     if equals and name and path and not is_path and not os.path.isdir(os.path.dirname(name)):  # noqa: PTH112, PTH120
         return name, path

@@ -44,7 +44,10 @@ class Loader:
     def inputs(self) -> set[Path]:
         """The resolved paths of the files that held results, sound or damaged."""
         outcomes = self._outcomes.items()
-        return {path for path, each in outcomes if not isinstance(each, NotAResultError)}
+        files = {path for path, each in outcomes if not isinstance(each, NotAResultError)}
+        # The files in a claimed folder are a run's raw output.
+        claimed = {p for _, each in outcomes if isinstance(each, Reading) for p in each.companions}
+        return files | {file for path in claimed if path.is_dir() for file in path.rglob("*")}
 
     def load(self, arguments: Iterable[str]) -> Results:
         """Load the files that the arguments stand for, as one set."""

@@ -30,6 +30,14 @@ def test_a_file_that_holds_the_sides_names_the_baseline():
     assert rrb.compare(data).row().baseline == "z"
 
 
+def test_a_files_sides_can_be_regrouped_by_other_labels():
+    grid = [(100 * p, {"side": f"{p}x{t}", "p": p, "t": t}) for p in (1, 2) for t in (1, 4)]
+    data = cells(*grid, design=Design("side", ("1x1", "1x4", "2x1", "2x4")))
+    assert rrb.compare_by(data, "p", within="t").row().change == pytest.approx(1, abs=0.03)
+    assert "mixed" in codes(rrb.compare_by(data, "p"))
+    assert [group.name for group in rrb.summarize(data, by="p,t").groups][:2] == ["1,1", "1,4"]
+
+
 def test_one_set_alone_is_nothing_to_compare():
     with pytest.raises(rrb.UsageError, match="--by and a label that varies: ruby"):
         rrb.compare(cells((1, {"ruby": "2"}), (1, {"ruby": "3"})))

@@ -136,6 +136,17 @@ def test_a_sequential_design_keeps_its_rule():
         rrb.compare(a, b, test="mann-whitney")
 
 
+def test_strata_of_one_sequential_round_count_once():
+    def side(seed, apps):
+        fields = {"round": range(10), "design": Design("side", (), "x", sequential=True)}
+        return sum(
+            (runs(noise(seed), labels={"app": app}, **fields) for app in apps), rrb.Results(())
+        )
+
+    twice = rrb.compare(side(1, "xy"), side(2, "xy"), within="app").row()
+    assert twice.interval == pytest.approx(rrb.compare(side(1, "x"), side(2, "x")).row().interval)
+
+
 def test_an_export_keeps_the_sequential_rule():
     design = Design("side", ("a", "b"), "x", sequential=True)
     a, b = (runs(noise(n), round=range(10), design=design).to_frame() for n in (1, 2))

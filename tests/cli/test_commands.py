@@ -118,6 +118,11 @@ def test_output_never_replaces_an_input(tmp_path):
     assert (tmp_path / "a").read_text() == "1\n2\n"
 
 
+def test_output_never_replaces_a_runs_raw_file(tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "stored" / "run-v1", tmp_path / "run")
+    assert call("compare", folder, "-o", next(folder.glob("*/*stdout*"))).exit_code == 2
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
@@ -135,6 +140,16 @@ def test_an_export_compares_as_its_files_do(tmp_path, folder, by):
         as_json("compare", path, "--by", by) for path in (RECORDED / folder, tmp_path / "runs.csv")
     )
     assert exported["comparisons"] == direct["comparisons"]
+
+
+def test_output_left_in_the_results_folder_changes_nothing(tmp_path, monkeypatch):
+    shutil.copytree(WRK, tmp_path / "results")
+    monkeypatch.chdir(tmp_path / "results")
+    before = as_json("compare", ".", "--by", "folder")["comparisons"]
+    for command in ("compare", "summary", "inspect", "export"):
+        for ending in ("csv", "json", "md", "tex", "txt"):
+            assert call(command, WRK, "--by", "folder", "-o", f"{command}.{ending}").exit_code == 0
+    assert as_json("compare", ".", "--by", "folder")["comparisons"] == before
 
 
 def test_summary_takes_the_flags_of_process_rb():

@@ -1,6 +1,8 @@
 """`duplicate`: the same run given twice."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
+from pathlib import PurePath
 from zlib import crc32
 
 from rrbstats.model import Distribution, Printed, Results, Run, Scalar, Series
@@ -50,9 +52,10 @@ def _marked(runs: Results) -> Iterator[tuple[Run, list[Hashable]]]:
         if len(set(figures)) >= _TELLING:
             key = hash(figures)
             whole_files |= {run: (key, index) for index, run in enumerate(listed)}
+    exported = _exported(runs)
     for run in runs:
         content, distinct = contents[run]
-        marks: list[Hashable] = [run]
+        marks: list[Hashable] = [run, *([exported[run]] if run in exported else [])]
         if not run.aggregate and run.measures:
             subject = (run.label("package"), run.label("benchmark"))
             marks += [whole_files[run]] if run in whole_files else []
@@ -63,6 +66,22 @@ def _marked(runs: Results) -> Iterator[tuple[Run, list[Hashable]]]:
             if run.timestamp and run.attempts and (rate := run.value("throughput")):
                 marks.append((subject, run.timestamp, run.attempts, rate))
         yield run, marks
+
+
+def _exported(runs: Results) -> dict[Run, Hashable]:
+    """Mark runs so that one in an export meets its original, whose file name it keeps."""
+    if len({run.format for run in runs}) < 2:
+        return {}
+    seen: Counter[Hashable] = Counter()
+    marks: dict[Run, Hashable] = {}
+    for run in runs:
+        if run.source and run.default_metrics:
+            values = map(run.value, run.default_metrics)
+            figures = frozenset(f"{value:.7g}" for value in values if value is not None)
+            key = (PurePath(run.source).name, run.label("benchmark"), run.timestamp, figures)
+            seen[run.format, key] += 1
+            marks[run] = (key, seen[run.format, key])
+    return marks
 
 
 def _content(run: Run) -> tuple[int, int]:

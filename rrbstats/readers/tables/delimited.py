@@ -24,6 +24,9 @@ _ESCAPED_FORMULA = re.compile(r"'(?='*[=+\-@\t\r])")
 def recognises(source: Source) -> bool:
     if source.head.lstrip().startswith(("{", "<")) or not (layout := find_layout(source.head)):
         return False
+    # What `summary --format csv` writes looks like a wide table, but its rows are no runs.
+    if {"group", "runs", "measure", "over"} <= set(layout.headers):
+        return False
     if {"metric", "value"} <= set(map(reserved_name, layout.headers)):
         return source.named or not _is_document(source, layout)
     roles = [
