@@ -1,6 +1,5 @@
 """`duplicate`: the same run given twice."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from pathlib import PurePath
 from zlib import crc32
@@ -70,17 +69,23 @@ def _marked(runs: Results) -> Iterator[tuple[Run, list[Hashable]]]:
 
 def _exported(runs: Results) -> dict[Run, Hashable]:
     """Mark runs so that one in an export meets its original, whose file name it keeps."""
-    if len({run.format for run in runs}) < 2:
-        return {}
-    seen: Counter[Hashable] = Counter()
+    formats: dict[str, set[str]] = {}
+    for source, format in {(run.source, run.format) for run in runs if run.source}:
+        formats.setdefault(PurePath(source).name, set()).add(format)
+    repeated = {name for name, seen in formats.items() if "table" in seen and len(seen) > 1}
     marks: dict[Run, Hashable] = {}
-    for run in runs:
-        if run.source and run.default_metrics:
+    for run in runs if repeated else ():
+        if (name := PurePath(run.source).name) in repeated and run.measures:
             values = map(run.value, run.default_metrics)
             figures = frozenset(f"{value:.7g}" for value in values if value is not None)
-            key = (PurePath(run.source).name, run.label("benchmark"), run.timestamp, figures)
-            seen[run.format, key] += 1
-            marks[run] = (key, seen[run.format, key])
+            marks[run] = (
+                name,
+                run.label("benchmark"),
+                run.timestamp,
+                run.round,
+                run.sequence,
+                figures,
+            )
     return marks
 
 
