@@ -3,6 +3,11 @@
 python notebooks/refresh.py [NAME...]
 """
 
+# nbformat's functions have no annotations.
+# mypy: allow-untyped-calls
+
+import base64
+import io
 import os
 import sys
 import tempfile
@@ -13,6 +18,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from PIL import Image
 
 FOLDER = Path(__file__).parent
 
@@ -48,7 +54,17 @@ def execute(path: Path) -> NotebookNode:
         for output in cell.get("outputs", ()):
             if output.get("name") == "stderr":
                 raise NoiseError(f"cell {number} wrote to standard error:\n{output.text}")
+            if "image/png" in output.get("data", ()):
+                output.data["image/png"] = _shrunk(output.data["image/png"])
     return notebook
+
+
+def _shrunk(png: str) -> str:
+    """Save a chart with a palette, at about a third of the size."""
+    image = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
+    saved = io.BytesIO()
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(saved, "png", optimize=True)
+    return base64.b64encode(saved.getvalue()).decode()
 
 
 def refresh(path: Path) -> str | None:

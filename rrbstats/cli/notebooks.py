@@ -28,9 +28,9 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
     help=f"The folder for your copies.  [default: {DEFAULT_FOLDER}]",
 )
 def command(study: str | None, list_only: bool, no_open: bool, folder: Path | None) -> None:
-    """Open the tutorial and study notebooks in JupyterLab.
+    """Open a study's notebook, or the tutorial, in JupyterLab.
 
-    They are first copied to a folder of yours. A file that is already there is never replaced;
+    All are first copied to a folder of yours. A file that is already there is never replaced;
     delete it to get a fresh copy. In a source checkout they open in place, unless --dir is given.
 
     \b
@@ -42,7 +42,7 @@ def command(study: str | None, list_only: bool, no_open: bool, folder: Path | No
     from rrbstats.model import UsageError
     from rrbstats.studies import notebooks, places
 
-    wanted = notebooks.INDEX if study is None else notebooks.file_name(study)
+    wanted = notebooks.file_name("getting-started" if study is None else study)
     if list_only:
         names = notebooks.notebook_names() if study is None else [Path(wanted).stem]
         for name in names:
@@ -79,7 +79,8 @@ def _open(folder: Path, name: str) -> None:
     """Start this Python's JupyterLab, whose kernel is then sure to have rrbstats."""
     # -P keeps a file in the working folder from standing in for a module.
     call = [sys.executable, "-P", "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
-    call.append(str(folder / name))
+    # A file named as an argument is ignored where Jupyter's redirect file is turned off (WSL).
+    call.append(f"--LabApp.default_url=/lab/tree/{name}")
     if os.name == "posix":
         # Becoming Jupyter leaves Ctrl-C and its question about shutting down to Jupyter.
         os.execv(sys.executable, call)

@@ -24,6 +24,10 @@ def code(name):
     return _joined(cell["source"] for cell in cells(name, "code"))
 
 
-def shown(name):
-    outputs = (output for cell in cells(name, "code") for output in cell["outputs"])
+def text_of(code_cells):
+    outputs = (output for cell in code_cells for output in cell["outputs"])
     return _joined(each.get("text") or each["data"].get("text/plain", "") for each in outputs)
+
+
+def shown(name):
+    return text_of(cells(name, "code"))
