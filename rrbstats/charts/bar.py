@@ -53,7 +53,7 @@ def bar(
     horizontal
         Lay the bars down; by default, only if their names need the room.
     **options
-        `by`, `hue`, `col`, `order`, `title`, `style`, `width`, `ax` and the rest of `ChartKeywords`.
+        `by`, `hue`, `col`, `order`, `title`, `style`, `width`, `ax`: see `ChartKeywords`.
     """
     grid = grouped(runs, subjects_for(runs, metric, percentiles), options, x=x)
     levels = levels_of(grid)
@@ -78,17 +78,19 @@ def bar(
             places.write_absences(ax, [c for c in cells if c not in drawn], max(0, limits[0]))
             set_numbers(canvas, ax, places.along, ruler.title(), limits, length=places.length)
             places.set_names(ax)
+            if limits[0] < 0:
+                zero = ax.axvline if places.horizontal else ax.axhline
+                zero(0, color=canvas.style.muted, linewidth=0.8)
             if limits[0] > 0:
                 mark_cut(canvas, ax, places.along)
             spans.append(limits)
         shortened = any(ends[cell] != level.ends for cell, level in levels.items())
-        return legends.finish(
-            canvas,
-            grid,
-            legends.block,
+        return canvas.finish(
             describe_levels(levels.values(), grid.alpha),
             "An interval that ends in an arrow goes further." * shortened,
             cut_note(spans),
+            grid=grid,
+            swatch=legends.block,
         )
 
 
@@ -100,7 +102,7 @@ def _label_font(
     level = min(size, size * 0.92 * places.pitch / (widest(texts.values(), size) or 1))
     if not places.horizontal and level >= 0.85 * size:
         return {"size": level}, 1.6 * level
-    size = min(size, 0.88 * places.pitch)
+    size = min(size, 0.82 * places.pitch)
     font = {"size": size, "rotation": 0 if places.horizontal else 90}
     return font, widest(texts.values(), size) + 0.8 * size
 

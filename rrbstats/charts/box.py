@@ -75,7 +75,7 @@ def box(
             set_numbers(canvas, ax, places.along, title, limits, log=log, length=places.length)
             places.set_names(ax)
         sources = describe_curves([curves[cell] for cell in boxes], lines=False)
-        return legends.finish(canvas, grid, legends.block, _describe(ranks), *sources)
+        return canvas.finish(_describe(ranks), *sources, grid=grid, swatch=legends.block)
 
 
 def _describe(ranks: list[float]) -> str:
@@ -103,5 +103,6 @@ def _draw(
     pen: dict[str, Any] = {"color": style.text, "solid_capstyle": "butt"}
     sides = [position - breadth / 2, position + breadth / 2]
     ax.plot(*places.point(sides, [middle] * 2), gid="middle", **pen)
+    places.mark_spoilt(ax, cell, values[-1])
     for ends in (values[:2], values[3:]) if len(values) == 5 else ():
         ax.plot(*places.point([position] * 2, ends), color=ink.colour, gid="whisker")

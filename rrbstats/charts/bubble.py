@@ -22,6 +22,11 @@ from .scales import Ruler, rulers, set_title
 # In ems: the largest bubble that still looks like part of a table.
 _LARGEST_PITCH = 6.0
 _SMALLEST_LABEL = 4.5
+# Not "the best": only `compare` can say whether the lead is more than noise.
+_RINGED: dict[str | None, str] = {
+    "higher": "The highest is ringed.",
+    "lower": "The lowest is ringed.",
+}
 
 
 def bubble(
@@ -70,17 +75,16 @@ def bubble(
             ax.set_title("\n".join(filter(None, words)), loc="left", parse_math=False)
         full = len(values) == len(names[0]) * len(names[1]) * len(scales)
         caption = [
-            "Area and colour grow with the value"
-            + "; the best is ringed" * bool(scales[0].direction)
-            + ".",
+            "Area and colour grow with the value.",
+            _RINGED.get(scales[0].direction, ""),
             "A dash means no data." * (not full),
             describe_levels(levels.values(), None),
         ]
-        return canvas.finish([*caption, *grid.notes])
+        return canvas.finish(*caption, grid=grid)
 
 
 def _arrange(canvas: Canvas, grid: Grid) -> tuple[tuple[list[str], list[str]], float, float]:
-    """Fit the matrix to the page. Give the names on x and y, a cell's size and the x names' turn."""
+    """Fit the matrix: give the names on x and y, a cell's size, and the x names' rotation."""
     size, font = canvas.style.small, canvas.style.font
     rows = [wrapped(name_of(key), 0.28 * canvas.room, size) for key in grid.levels["y"]]
     columns = [name_of(key) for key in grid.levels["x"]]
@@ -105,7 +109,7 @@ def _arrange(canvas: Canvas, grid: Grid) -> tuple[tuple[list[str], list[str]], f
 def _colours(canvas: Canvas) -> Colormap:
     import seaborn
 
-    name = "light:#004488" if canvas.style.patterned else "mako" if canvas.style.dark else "crest"
+    name = "light:#6699cc" if canvas.style.patterned else "mako" if canvas.style.dark else "crest"
     colours: Colormap = seaborn.color_palette(name, as_cmap=True)
     return colours
 
@@ -142,7 +146,7 @@ def _draw(
             ax.scatter(*places[cell], s=ring**2, lw=0.035 * pitch, clip_on=False, **pen)
         light = not style.dark if cell.spoilt else _is_light(colour)
         text = ax.text(*places[cell], texts[cell], color="black" if light else "white", **font)
-        if width_of(texts[cell], size) > 0.95 * diameter and light == style.dark:
+        if width_of(texts[cell], size) > 0.85 * diameter and light == style.dark:
             # The number lies partly on the page, where its colour would vanish.
             text.set_path_effects([withStroke(linewidth=0.25 * size, foreground=colour)])
     failed = {places[cell] for cell in cells if cell.spoilt}

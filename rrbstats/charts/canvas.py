@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal
@@ -16,7 +16,9 @@ from matplotlib.transforms import ScaledTranslation
 from rrbstats.model import UsageError
 
 from .figure import Chart
-from .lettering import widest, wrapped
+from .grid import Grid
+from .legends import Swatch, add_legend, block
+from .lettering import wrapped
 from .options import Drawn, LookKeywords, inches
 from .styles import Style, style_named
 
@@ -103,14 +105,17 @@ class Canvas:
                 self.companions.append(self._figure.add_subplot(place, **shared))
         return made
 
-    def finish(
-        self, caption: Iterable[str], legend: Mapping[str, Artist] | None = None, heading: str = ""
-    ) -> Drawn:
-        """Add the title, the legend under its heading, and the caption; then fix the layout."""
-        words = " ".join(filter(None, [*dict.fromkeys(caption), self.look.get("note")]))
+    def finish(self, *caption: str, grid: Grid | None = None, swatch: Swatch = block) -> Drawn:
+        """Add the title, the caption, and the grid's legend and notes; then fix the layout."""
+        notes = grid.notes if grid else ()
+        words = " ".join(filter(None, [*caption, *notes, self.look.get("note")]))
         title, style = self.look.get("title") or "", self.style
+        coloured = grid if grid and grid.roles["hue"] else None
         if self._given is not None:
-            return self._finish_given(self._given, title, words, legend or {}, heading)
+            if coloured:
+                room = self.plot_width / 2
+                add_legend(self._given, style, coloured, swatch, room, borderaxespad=0.5)
+            return self._finish_given(self._given, title, words)
         figure, room = self._figure, self._width - 2 * self._margin
         figure.description = title or words
         top = self._margin
@@ -118,10 +123,11 @@ class Canvas:
             lines = wrapped(title, 0.98 * room, 1.2 * style.font, bold=True)
             font: dict[str, Any] = {"size": 1.2 * style.font, "weight": "bold", "va": "top"}
             top += self._tall(figure.text(0, 1, lines, transform=self._inset(-top), **font))
-        if legend:
-            keys = self._legend(legend, heading, room)
+        if coloured:
             place = {"bbox_to_anchor": (0, 1), "bbox_transform": self._inset(-top)}
-            top += self._tall(figure.legend(loc="upper left", **keys, **place))
+            top += self._tall(
+                add_legend(figure, style, coloured, swatch, room, loc="upper left", **place)
+            )
         lines = wrapped(words, 0.98 * room, style.small)
         font = {"size": style.small, "color": style.muted, "va": "bottom"}
         bottom = self._tall(figure.text(0, 0, lines, transform=self._inset(self._margin), **font))
@@ -136,23 +142,6 @@ class Canvas:
     def _tall(self, artist: Artist) -> float:
         return artist.get_window_extent().height + self._margin
 
-    def _legend(self, entries: Mapping[str, Artist], heading: str, room: float) -> dict[str, Any]:
-        size = self.style.small
-        names = [wrapped(name, room - 4 * size, size) for name in entries]
-        fitting = max(1, int((room + size) // (widest(names, size) + 4.2 * size)))
-        columns = math.ceil(len(names) / math.ceil(len(names) / fitting))
-        # matplotlib fills columns first, but people read across.
-        turn = sorted(range(len(names)), key=lambda index: index % columns)
-        handles = list(entries.values())
-        return {
-            "handles": [handles[index] for index in turn],
-            "labels": [names[index] for index in turn],
-            "ncols": columns,
-            "title": wrapped(heading, room, size, bold=True) or None,
-            "title_fontproperties": {"weight": "bold", "size": size},
-            "alignment": "left",
-        }
-
     def _fit(self, top: float, bottom: float) -> None:
         needed = top + bottom + self._rows * self.depth
         height = 72 * self._height if self._height else math.ceil(needed / 3.6) * 3.6
@@ -166,7 +155,9 @@ class Canvas:
             warnings.filterwarnings("error", "constrained_layout not applied")
             try:
                 # Once, here: a live engine would move things a little at every save.
-                ConstrainedLayoutEngine(rect=rect, w_pad=pad, h_pad=pad).execute(self._figure)
+                ConstrainedLayoutEngine(
+                    rect=rect, w_pad=pad, h_pad=pad, hspace=0.06 / self._rows
+                ).execute(self._figure)
             except UserWarning:
                 raise UsageError(
                     f"the chart does not fit in {self.style.width:.3g} x {height / 72:.3g} inches; "
@@ -174,14 +165,10 @@ class Canvas:
                 ) from None
         self._figure.set_dpi(100)
 
-    def _finish_given(
-        self, ax: Axes, title: str, words: str, legend: Mapping[str, Artist], heading: str
-    ) -> Axes:
+    def _finish_given(self, ax: Axes, title: str, words: str) -> Axes:
         style = self.style
         if title:
             ax.set_title(wrapped(title, self.plot_width, style.font), parse_math=False)
-        if legend:
-            ax.legend(**self._legend(legend, heading, self.plot_width / 2), borderaxespad=0.5)
         ax.annotate(
             wrapped(words, self.plot_width, style.small),
             (0, 0),

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from rrbstats.model import UsageError
 
 from .canvas import Canvas
-from .grid import Cell, Grid, Key, name_of
+from .grid import SPOILT, Cell, Grid, Key, name_of
 from .lettering import LEADING, most_lines, widest, wrapped
 from .scales import Along, axis_of, set_title
 
@@ -106,16 +106,23 @@ class Categories:
     def write(self, ax: Axes, cell: Cell, value: float, text: str, **font: Any) -> None:
         """Write beyond a value, or before it if that is negative."""
         gap = (1 if value >= 0 else -1) * 0.3 * font["size"]
-        side = {"ha": "left" if gap > 0 else "right", "va": "center_baseline"}
-        side = side if self.horizontal else {"ha": "center", "va": "bottom" if gap > 0 else "top"}
+        side: dict[str, Any] = {"ha": "left" if gap > 0 else "right", "va": "center_baseline"}
+        if not self.horizontal and not font.get("rotation"):
+            side = {"ha": "center", "va": "bottom" if gap > 0 else "top"}
         ax.annotate(
             text,
             self.point(self.position(cell), value),
             self.point(0, gap),
             textcoords="offset points",
             annotation_clip=False,
+            rotation_mode="anchor",
             **side | font,
         )
+
+    def mark_spoilt(self, ax: Axes, cell: Cell, value: float) -> None:
+        """Flag a cell that is drawn from failed runs."""
+        if cell.spoilt:
+            self.write(ax, cell, value, SPOILT, size=self._canvas.style.small)
 
     def write_absences(self, ax: Axes, cells: Sequence[Cell], floor: float) -> None:
         """Say why cells have no mark."""
@@ -127,8 +134,9 @@ class Categories:
 
 
 def _best_first(grid: Grid, values: Mapping[Cell, float]) -> list[Key]:
-    """Sort groups by their first cell's value: the best first, or else the largest."""
+    """Sort groups by their first cell's value: the best or largest first, and the failed last."""
     ordered = [cell for panel in grid.panels() for cell in panel if cell in values]
+    ordered = [cell for cell in ordered if not cell.spoilt]
     sign = 1 if ordered and ordered[0].subject.direction == "lower" else -1
     firsts = {cell.keys["x"]: sign * values[cell] for cell in reversed(ordered)}
     return sorted(grid.levels["x"], key=lambda key: (key not in firsts, firsts.get(key, 0)))

@@ -60,7 +60,7 @@ def cdf(
     grid = grouped(runs, [distributed_subject(runs, metric)], options)
     curves = curves_of(grid)
     ranks = {cell: _up_to(curve, curve.ranks, top) for cell, curve in curves.items()}
-    extents = {cell: list(curve.at(ranks[cell])) for cell, curve in curves.items()}
+    extents = {cell: curve.extent(ranks[cell]) for cell, curve in curves.items()}
     if not any(extents.values()):
         raise UsageError(f"no printed percentile is as low as {top:g}; trim less")
     base = _baseline(grid, baseline) if ratio or baseline is not None else None
@@ -90,11 +90,11 @@ def cdf(
             for ax in panels if turn else ():
                 ax.set_xlabel("")
                 ax.tick_params(labelbottom=False)
-            caption.append(f"Change is from {name_of(base)}, at the same percentile.")
+            caption.append(f"Change is from {name_of(base)}, at each percentile; it is not a test.")
         caption.append(f"Trimmed at p{top:g}: larger values are not shown." * (top < 100))
         marked = any(curve.marked for curve in curves.values())
         swatch = legends.dotted_stroke if marked else legends.stroke
-        return legends.finish(canvas, grid, swatch, *caption)
+        return canvas.finish(*caption, grid=grid, swatch=swatch)
 
 
 def _up_to(curve: Curve, ranks: Floats, top: float) -> Floats:

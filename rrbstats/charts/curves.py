@@ -64,6 +64,11 @@ class Curve:
             return None
         return np.percentile([part.percentiles(ranks) for part in self.parts], _BAND, axis=0)
 
+    def extent(self, ranks: Floats) -> list[float]:
+        """Give the values at these percentiles, and how far the band reaches there."""
+        band = self.band(ranks[[0, -1]]) if len(ranks) else None
+        return [*self.at(ranks), *(() if band is None else band.ravel())]
+
 
 def rank_grid(count: int, step: float) -> Floats:
     """Thin a distribution: even steps, then eight to each further nine, then the largest value."""

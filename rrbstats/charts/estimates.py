@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from rrbstats.analysis.subjects import metric_values
-from rrbstats.model import Metric, Run
+from rrbstats.model import Metric, Run, UsageError
 from rrbstats.stats.student import Moments, mean_estimate
 
 from .grid import SPOILT, Cell, Grid
@@ -65,6 +65,9 @@ def levels_of(grid: Grid) -> dict[Cell, Level]:
         )
         for cell in grid.cells
     }
+    if not any(found.values()):
+        metric = grid.cells[0].subject.metric
+        raise UsageError(f"only runs with errors have {metric}; --error-tolerance 1 draws them")
     return {cell: level for cell, level in found.items() if level}
 
 

@@ -30,8 +30,9 @@ class Chart(Figure):
     description = ""
 
     def savefig(self, fname: Any, **options: Any) -> None:
+        options.setdefault("dpi", DPI)
         with self.style.applied():
-            super().savefig(fname, **{"dpi": DPI} | options)
+            super().savefig(fname, **options)
 
     def _ipython_display_(self) -> None:
         # Not `_repr_png_`, which the inline backend would overrule with a cropped picture.

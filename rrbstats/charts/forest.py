@@ -82,13 +82,11 @@ def forest_of(
         ax.spines[["left", "top", "right"]].set_visible(False)
         codes = ", ".join(dict.fromkeys(warning.code for warning in comparison.warnings))
         return canvas.finish(
-            [
-                f"{comparison.to_document().method}.",
-                "Shading marks changes too small to matter." * any(r.threshold for r in rows),
-                f"{CORRECTED} {REASONS['correction']}."
-                * any(r.reason == "correction" for r in rows),
-                f"Warnings: {codes}." * bool(codes),
-            ]
+            f"{comparison.to_document().method}.",
+            "Shading marks changes too small to matter." * any(r.threshold for r in rows),
+            f"{CORRECTED}\u00a0{REASONS['correction']}."
+            * any(r.reason == "correction" for r in rows),
+            f"Warnings: {codes}." * bool(codes),
         )
 
 

@@ -13,6 +13,8 @@ from .styles import Ink, Style
 Key = tuple[str, ...]
 
 SPOILT = "†"
+# Labels whose names would tell a reader nothing.
+_UNSPOKEN = (METRIC, "side", "folder")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +50,14 @@ class Grid:
     by_value: bool
 
     def panels(self) -> list[list[Cell]]:
-        """Give each panel's cells, in the order of their colours."""
-        ordered = sorted(self.cells, key=lambda cell: self.place(cell, "hue"))
+        """Give each panel's cells, along the axes and then by colour."""
+        ordered = sorted(self.cells, key=lambda cell: [self.place(cell, r) for r in self.roles])
         return [[c for c in ordered if c.keys["col"] == key] for key in self.levels["col"]]
 
     def panel_titles(self) -> list[str]:
         def title(key: Key) -> str:
             pairs = zip(self.roles["col"], key, strict=True)
-            return ", ".join(v if k == METRIC else f"{k}: {name_of((v,))}" for k, v in pairs)
+            return ", ".join(v if k in _UNSPOKEN else f"{k}: {name_of((v,))}" for k, v in pairs)
 
         return [title(key) for key in self.levels["col"]]
 
@@ -64,7 +66,7 @@ class Grid:
 
     def heading(self, role: str) -> str:
         """Name a role's labels, for an axis or a legend."""
-        return ", ".join(label for label in self.roles[role] if label not in (METRIC, "side"))
+        return ", ".join(label for label in self.roles[role] if label not in _UNSPOKEN)
 
     def inks(self, style: Style, role: str = "hue") -> dict[Key, Ink]:
         return dict(zip(self.levels[role], style.inks(len(self.levels[role])), strict=True))

@@ -135,7 +135,7 @@ def _notes(parts: Iterable[_Part]) -> tuple[str, ...]:
     notes = {
         f"Pools runs that differ in {listing(mixed)}.": mixed,
         f"{counted(aside, 'run')} with errors set aside.": aside,
-        f"{SPOILT} Every run had errors, and failures can look fast.": spoilt,
+        f"{SPOILT}\u00a0Every run had errors, and failures can look fast.": spoilt,
     }
     return tuple(note for note, applies in notes.items() if applies)
 

@@ -76,7 +76,7 @@ def line(
                 spans.append(limits)
             (_set_amounts if amounts else _set_names)(canvas, ax, grid.heading("x"), places)
         caption = describe_levels(levels.values(), grid.alpha)
-        return legends.finish(canvas, grid, legends.dotted_stroke, caption, cut_note(spans))
+        return canvas.finish(caption, cut_note(spans), grid=grid, swatch=legends.dotted_stroke)
 
 
 def _amounts(grid: Grid) -> dict[Key, float] | None:

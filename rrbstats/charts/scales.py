@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from rrbstats.analysis.geomean import BENCHMARK_LABELS
 from rrbstats.model import Printed, Scalar, UsageError
+from rrbstats.model.labels import BENCHMARK_LABELS
 from rrbstats.model.units import display_scale
 
 from .canvas import Canvas
@@ -23,7 +23,7 @@ Along = Literal["x", "y"]
 
 @dataclass(frozen=True)
 class Ruler:
-    """One panel's value axis. Held values are divided by `divisor`; `low` and `high` already are."""
+    """One panel's value axis. Held values are divided by `divisor`, as its ends already are."""
 
     name: str
     unit: str
@@ -91,7 +91,7 @@ def _name(cells: Sequence[Cell], whole: bool) -> str:
     return f"{measure} {statistic or ('' if whole or plain else 'mean')}".strip()
 
 
-def tick_text(value: float, _position: int | None = None) -> str:
+def tick_text(value: float, _position: float | None = None) -> str:
     """`12,000` and `0.25`: no offset or power of ten in a corner, where it is overlooked."""
     if value and not 1e-6 <= abs(value) < 1e12:
         return f"{value:.3g}".replace("-", "−")

@@ -87,7 +87,7 @@ def strip(
         points = "Each point is a run" + "; × had errors" * any(failed.values()) + "."
         estimate = describe_levels(levels.values(), grid.alpha)
         marks = f"Diamond: {estimate[0].lower()}{estimate[1:]}"
-        return legends.finish(canvas, grid, legends.dot, points * bool(count), marks)
+        return canvas.finish(points * bool(count), marks, grid=grid, swatch=legends.dot)
 
 
 def _near_ends(level: Level) -> tuple[float, float]:
@@ -120,3 +120,4 @@ def _draw_estimate(
         markerfacecolor=style.background if cell.spoilt else style.text,
         gid="estimate",
     )
+    places.mark_spoilt(ax, cell, max(level.values, default=0) / divisor)

@@ -32,14 +32,16 @@ def tail(runs: Results, metric: Names | None = None, **options: Unpack[ChartKeyw
         As in `cdf`.
     """
     grid = grouped(runs, [distributed_subject(runs, metric)], options)
-    curves = {cell: curve for cell, curve in curves_of(grid).items() if len(_upper(curve))}
-    if not curves:
-        raise UsageError(f"{grid.cells[0].subject.metric} has no percentile from p50 up; try cdf")
-    deepest = max(_nines(_upper(curve)).max() for curve in curves.values())
+    curves = {cell: curve for cell, curve in curves_of(grid).items() if curve.ranks[-1] >= 50}
+    if not any(len(_upper(curve)) for curve in curves.values()):
+        raise UsageError(
+            f"{grid.cells[0].subject.metric} has no percentile between p50 and max; try cdf"
+        )
+    deepest = max(_nines(_upper(curve)).max(initial=0) for curve in curves.values())
     end = max(deepest, 1) * 1.12 + 0.1
     extents = {cell: list(curve.values[curve.ranks >= 50]) for cell, curve in curves.items()}
     for cell, curve in curves.items():
-        extents[cell] += list(curve.at(_upper(curve)))
+        extents[cell] += curve.extent(_upper(curve))
     with canvas_for(options, grid.panel_titles()) as canvas:
         inks, scales = grid.inks(canvas.style), rulers(grid, extents, whole=True)
         has_max = any(curve.ranks[-1] == 100 for curve in curves.values())
@@ -50,7 +52,7 @@ def tail(runs: Results, metric: Names | None = None, **options: Unpack[ChartKeyw
             set_numbers(canvas, ax, "y", ruler.title(log=log), ruler.limits(log=log), log=log)
             _set_nines(canvas, ax, deepest, end if has_max else None)
         caption = [*describe_curves(curves.values()), describe_absences(grid, curves)]
-        return legends.finish(canvas, grid, legends.dotted_stroke, *caption)
+        return canvas.finish(*caption, grid=grid, swatch=legends.dotted_stroke)
 
 
 def _nines(ranks: Floats) -> Floats:
@@ -61,7 +63,8 @@ def _nines(ranks: Floats) -> Floats:
 def _supported(count: int, step: float) -> Floats:
     """Give percentiles from the median to the last that `count` samples can show."""
     last = math.log10(max(count, 2))
-    return 100 - 100 * 10 ** -np.array([math.log10(2), *np.arange(0.4, last, step), last])
+    nines: Floats = np.array([math.log10(2), *np.arange(0.4, last, step), last])
+    return 100 - 100 * np.power(10, -nines)
 
 
 def _upper(curve: Curve) -> Floats:

@@ -102,7 +102,7 @@ def timeline(
             cut_note(spans),
         ]
         swatch = legends.stroke if within else legends.dotted_stroke
-        return legends.finish(canvas, grid, swatch, *caption)
+        return canvas.finish(*caption, grid=grid, swatch=swatch)
 
 
 def _default_series(runs: Results) -> str | None:

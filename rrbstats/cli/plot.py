@@ -15,7 +15,6 @@ from .flags import (
     reading_flags,
     stacked,
 )
-
 from .summary import _ranks
 
 _LOOK = ("title", "note", "style", "width", "height")

@@ -105,11 +105,12 @@ def _blocks(comparison: Comparison) -> Iterator[tuple[str, Metric, Results]]:
         yield ", ".join(f"{label}: {value}" for label, value in labels), Metric.parse(metric), runs
 
 
-def _shared(comparison: Comparison, title: str) -> dict[str, Any]:
+def _shared(comparison: Comparison, title: str, **more: object) -> dict[str, Any]:
     return {
         "title": title or None,
         "alpha": comparison.options.alpha,
         "error_tolerance": comparison.options.error_tolerance,
+        **more,
     }
 
 
@@ -117,7 +118,9 @@ def _strips(comparison: Comparison) -> Iterator[Plan]:
     within = comparison.options.within
     places: dict[str, Any] = {"x": within, "hue": "side"} if within else {"x": "side"}
     for title, metric, runs in _blocks(comparison):
-        options = _shared(comparison, title) | places | {"horizontal": True}
+        if all(run.aggregate for run in runs):
+            continue
+        options = _shared(comparison, title, horizontal=True, **places)
         description = f"{metric} of every run {title}".strip()
         yield description, partial(charts.strip, runs, metric.name, **options)
 
@@ -128,6 +131,6 @@ def _cdfs(comparison: Comparison) -> Iterator[Plan]:
         held = [run.measures[measure] for run in runs if measure in run.measures]
         sampled = any(isinstance(each, Sampled) or len(each.statistics()) > 3 for each in held)
         if sampled:
-            options = _shared(comparison, title) | {"by": "side", "col": comparison.options.within}
+            options = _shared(comparison, title, by="side", col=comparison.options.within)
             description = f"The distribution of {measure} {title}".strip()
             yield description, partial(charts.cdf, runs, measure, **options)
