@@ -73,6 +73,7 @@ def box(
             places.write_absences(ax, [c for c in cells if c not in boxes], limits[0])
             title = ruler.title(log=log)
             set_numbers(canvas, ax, places.along, title, limits, log=log, length=places.length)
+            places.separate(ax)
             places.set_names(ax)
         sources = describe_curves([curves[cell] for cell in boxes], lines=False)
         return canvas.finish(_describe(ranks), *sources, grid=grid, swatch=legends.block)

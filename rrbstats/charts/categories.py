@@ -88,6 +88,12 @@ class Categories:
         """Give x and y."""
         return (value, position) if self.horizontal else (position, value)
 
+    def separate(self, ax: Axes) -> None:
+        """Rule between groups of several cells, for marks that do not touch as bars do."""
+        rule = ax.axhline if self.horizontal else ax.axvline
+        for index in range(1, len(self._keys) if self._dodged else 0):
+            rule(index - 0.5, color=self._canvas.style.grid, linewidth=0.8, zorder=0)
+
     def set_names(self, ax: Axes) -> None:
         """Draw the axis of names."""
         axis, count = axis_of(ax, self.across), len(self._keys)

@@ -21,7 +21,7 @@ def _ems(line: str, bold: bool) -> float:
 
 def width_of(text: str, size: float, *, bold: bool = False) -> float:
     """Give the width of the longest line."""
-    return size * max(_ems(line, bold) for line in text.split("\n"))
+    return size * max(_ems(printable(line), bold) for line in text.split("\n"))
 
 
 def widest(texts: Iterable[str], size: float) -> float:

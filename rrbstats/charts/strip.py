@@ -83,6 +83,7 @@ def strip(
             places.write_absences(ax, [c for c in cells if c not in levels], limits[0])
             title = ruler.title(log=log)
             set_numbers(canvas, ax, places.along, title, limits, log=log, length=places.length)
+            places.separate(ax)
             places.set_names(ax)
         points = "Each point is a run" + "; × had errors" * any(failed.values()) + "."
         estimate = describe_levels(levels.values(), grid.alpha)

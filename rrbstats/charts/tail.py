@@ -64,7 +64,7 @@ def _supported(count: int, step: float) -> Floats:
     """Give percentiles from the median to the last that `count` samples can show."""
     last = math.log10(max(count, 2))
     nines: Floats = np.array([math.log10(2), *np.arange(0.4, last, step), last])
-    return 100 - 100 * np.power(10, -nines)
+    return np.asarray(100 - 100 * 10**-nines)
 
 
 def _upper(curve: Curve) -> Floats:

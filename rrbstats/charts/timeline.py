@@ -26,7 +26,7 @@ from .scales import cut_note, mark_cut, rulers, set_numbers
 from .styles import Ink
 
 # The points that a chart may hold, and that one line may.
-_BUDGET, _MOST_STEPS, _FEWEST_STEPS = 4000, 300, 20
+_BUDGET, _MOST_STEPS, _FEWEST_STEPS = 2700, 300, 20
 _MOST_SETTLED = 12
 
 
@@ -82,6 +82,9 @@ def timeline(
             for cell in filter(traces.__contains__, cells):
                 ink = inks[cell.keys["hue"]]
                 _draw(ax, traces[cell], ink, ruler.divisor, steps, marked=not within)
+            for artist in (*ax.lines, *ax.collections):
+                # With this many runs, vector files hold the lines as one picture.
+                artist.set_rasterized(len(lines) * steps > _BUDGET)
             logged = ruler.wants_log(log)
             limits = ruler.limits(log=logged, zero=not cut)
             set_numbers(canvas, ax, "y", ruler.title(log=logged), limits, log=logged)

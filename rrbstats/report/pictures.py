@@ -41,6 +41,8 @@ def sections(comparison: Comparison) -> list[Section]:
     with warnings.catch_warnings():
         # The page lists the comparison's own warnings, which cover the same runs.
         warnings.simplefilter("ignore", RrbstatsWarning)
+        # Its tables show, in the browser's fonts, any name that the charts' fonts cannot.
+        warnings.filterwarnings("ignore", "Glyph")
         found = [
             _forest(comparison),
             _section("Every run", list(_strips(comparison))),

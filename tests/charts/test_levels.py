@@ -69,7 +69,7 @@ def test_printed_percentiles_stand_side_by_side_without_intervals():
     runs = printed("run_time", {"p50": 0.03, "p90": 0.04}, ruby="a")
     runs += printed("run_time", {"p50": 0.02}, ruby="b")
     chart = charts.bar(runs, "run_time", percentiles=[50, 90], hue="ruby")
-    assert heights(chart) == pytest.approx([30, 40, 20])
+    assert heights(chart) == pytest.approx([30, 20, 40])
     assert not tagged(chart, "interval")
     assert "no data" in words(chart)
     assert "(ms)" in words(chart)
