@@ -126,6 +126,7 @@ def _compare(sides: Sides, keywords: CompareKeywords) -> Comparison:
         gate=gate if options.fail_on else None,
         sides=groups,
         options=options,
+        by=sides.by,
     )
 
 

@@ -35,8 +35,8 @@ class Comparison(Presentable):
         With `baseline="best"`, the sides in order for each metric.
     gate
         With `fail_on`, the pass or fail.
-    sides
-        The runs that were compared, by side.
+    sides, by
+        The runs that were compared, by side; and the labels that they were split on.
     options
         The options in force.
     """
@@ -49,11 +49,12 @@ class Comparison(Presentable):
     gate: Gate | None
     sides: Mapping[str, Results]
     options: Options
+    by: tuple[str, ...] = ()
 
     @property
     def headline(self) -> str:
         """The verdicts in a sentence or two."""
-        return headline(self.rows, self.rankings, self.warnings, list(self.sides))
+        return headline(self.rows, self.rankings, self.warnings, list(self.sides), self.by)
 
     def row(
         self, candidate: str | None = None, metric: str | None = None, **labels: object

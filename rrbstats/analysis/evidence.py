@@ -16,6 +16,9 @@ from .subjects import Subject, metric_values
 
 T = TypeVar("T")
 
+# Formats that say nothing about the tool that measured.
+PLAIN_FORMATS = ("table", "values", "numbers", "")
+
 
 class Both(NamedTuple, Generic[T]):
     """One thing for each side."""
@@ -110,6 +113,13 @@ def gather(
     options: Options,
 ) -> Evidence:
     """Sort two sides' runs into those that count and those that do not."""
+
+    def belongs(run: Run) -> bool:
+        # A table's rows of other metrics are not runs that lack this one.
+        foreign = run.format in PLAIN_FORMATS and subject.metric.measure not in run.measures
+        return not foreign or is_failed(run, options.error_tolerance)
+
+    given = Both(*(tuple(filter(belongs, runs)) for runs in given))
     failed = Both(
         *(tuple(run for run in runs if is_failed(run, options.error_tolerance)) for runs in given)
     )

@@ -39,7 +39,9 @@ def comparison_tables(
         groups.setdefault((row.metric, row.unit, row.direction, scope), []).append(row)
     build = _by_benchmark if by_benchmark else _by_side
     return tuple(
-        build(group, [_figures(row, marks(row, alpha, ranked=ranked)) for row in group])
+        build(
+            group, [_figures(row, marks(row, alpha, ranked=ranked)) for row in group]
+        ).without_empty_columns()
         for group in groups.values()
     )
 
@@ -69,9 +71,13 @@ def _by_benchmark(rows: list[ComparisonRow], figures: list[tuple[str, ...]]) -> 
 
     def values(row: ComparisonRow) -> list[str]:
         unit = row.unit if row.unit in ("s", "B", "B/s") else ""
-        like = row.baseline_value
+        # Where there are tests to show, the line has no room for a fourth digit.
+        like, digits = row.baseline_value, 4 if row.estimator == "printed" else 3
         pair = (row.baseline_value, row.candidate_value)
-        return [_NONE if each is None else format_value(each, unit, like=like) for each in pair]
+        return [
+            _NONE if each is None else format_value(each, unit, like=like, digits=digits)
+            for each in pair
+        ]
 
     lines = tuple(
         (", ".join(value or "(none)" for value in row.labels.values()), *values(row), *cells)

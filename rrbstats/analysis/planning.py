@@ -37,8 +37,9 @@ class PlanRow:
     runs_needed
         The runs a side that detect the change asked about.
     between_share
-        The share of the variance of a run's mean that lies between runs, so that longer runs
-        cannot remove it. None where the runs hold no samples.
+        The share of the variance of a run's mean that lies between runs. More runs always cut
+        it; longer ones do only if they outlast the machine's slow spells. None where the runs
+        hold no samples.
     """
 
     group: str
@@ -93,7 +94,7 @@ class Plan(Presentable):
                     if row.metric == metric
                 ),
                 ("gains from",),
-            )
+            ).without_empty_columns()
             for metric in dict.fromkeys(row.metric for row in self.rows)
         )
         method = f"Unpaired t on logs, alpha {self.alpha:g}, {share(self.power)} power, runs a side"

@@ -37,8 +37,13 @@ def estimate_samples(strata: Sequence[Stratum], metric: Metric, options: Options
     pools = [Both(*(pooled_samples(s.runs, metric.measure) for s in t.samples)) for t in strata]
     relative = all(pool.values[0] > 0 for pair in pools for pool in pair)
 
+    arithmetic = metric.statistic == "mean"
+
     def level(side: int, logged: bool, rank: float | None) -> Estimate:
-        return total([_level(pair[side], logged, rank) for pair in pools]).scaled(1 / len(pools))
+        levels = [_level(pair[side], logged and not arithmetic, rank) for pair in pools]
+        if logged and arithmetic:
+            levels = [Estimate(math.log(m.value), m.error / m.value, m.df) for m in levels]
+        return total(levels).scaled(1 / len(pools))
 
     def gap(logged: bool, rank: float | None) -> Estimate:
         found = total([level(1, logged, rank), level(0, logged, rank).scaled(-1)])
@@ -53,7 +58,11 @@ def estimate_samples(strata: Sequence[Stratum], metric: Metric, options: Options
     effect = Effect(
         baseline_value=math.exp(values[0]) if relative else values[0],
         candidate_value=math.exp(values[1]) if relative else values[1],
-        estimator="percentile" if rank else "geometric-mean" if relative else "mean",
+        estimator="percentile"
+        if rank
+        else "geometric-mean"
+        if relative and not arithmetic
+        else "mean",
         relative=relative,
         deciding=deciding.test(options.alpha),
         raw=gap(False, rank).test(options.alpha),
@@ -95,5 +104,9 @@ def _level(pool: Distribution, logged: bool, rank: float | None) -> Estimate:
     # A percentile's standard error, from the samples two binomial errors either side of it.
     reach = 2 * math.sqrt(rank * (100 - rank) / pool.count)
     points = pool.percentiles([max(0, rank - reach), rank, min(100, rank + reach)])
+    if points[0] == points[2]:
+        # Those samples tie, so the rounding is all that is left of the doubt.
+        at = int(np.searchsorted(pool.values, points[1]))
+        points[[0, 2]] = pool.values[[max(at - 1, 0), min(at + 1, pool.values.size - 1)]]
     low, middle, high = (np.log(points) if logged else points).tolist()
     return Estimate(middle, (high - low) / 4, pool.count - 1)

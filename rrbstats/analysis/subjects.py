@@ -82,10 +82,11 @@ def metric_values(runs: Iterable[Run], metric: Metric) -> dict[Run, float]:
     values = {run: value for run in runs if (value := run.value(metric)) is not None}
     if raw := {run: value for run, value in values.items() if not run.aggregate}:
         return raw
-    if values and not math.isclose(
-        min(values.values()), max(values.values()), rel_tol=_SAME_FIGURE
-    ):
-        apart = listing(Results(tuple(values)).varying_labels()) or listing(r.name for r in values)
+    printed = Results(tuple(values))
+    varying = [label for label in printed.varying_labels() if label != "folder"]
+    low, high = min(values.values(), default=0), max(values.values(), default=0)
+    if varying or not math.isclose(low, high, rel_tol=_SAME_FIGURE):
+        apart = listing(varying) or f"source ({listing(printed.label_values('source'))})"
         raise UsageError(
             f"{len(values)} printed figures of {metric} fall in one group, and printed figures "
             f"are never pooled; they differ in {apart}: select with --where, or group by that"

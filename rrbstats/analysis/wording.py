@@ -1,6 +1,7 @@
 """A comparison in words: the headline, the method and the footnotes."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 from rrbstats.model import Caveat
 from rrbstats.model.text import counted, listing
@@ -21,6 +22,7 @@ _DOUBTS = {
     "strata-disagree": "But the strata disagree",
     "mixed": "But unlike runs are pooled",
 }
+_BARE = re.compile(r"[\d,]+|on|off|true|false|yes|no", re.IGNORECASE)
 _TESTS = {
     "t": "Welch t",
     "sequential-t": "sequential paired t",
@@ -31,18 +33,25 @@ _TESTS = {
 
 
 def headline(
-    rows: Rows, rankings: Sequence[Ranking], warnings: Sequence[Caveat], sides: Sequence[str]
+    rows: Rows,
+    rankings: Sequence[Ranking],
+    warnings: Sequence[Caveat],
+    sides: Sequence[str],
+    by: Sequence[str],
 ) -> str:
     """Sum up the verdicts, improvements and regressions first."""
+    # "6 is worse than 1" and "on is better than off" need their label.
+    bare = by and any(_BARE.fullmatch(name) for name in sides)
+    spoken = {name: f"{','.join(by)}={name}" if bare else name or "(none)" for name in sides}
     if rankings:
-        sentences = _ranked(rankings)
+        sentences = _ranked(rankings, spoken)
     else:
         own = {
             name: [r for r in rows if r.candidate == name and not r.geomean] for name in sides[1:]
         }
         alike: dict[str, list[str]] = {}
         for name, its_rows in own.items():
-            alike.setdefault(_predicate(its_rows), []).append(name or "(none)")
+            alike.setdefault(_predicate(its_rows, spoken[sides[0]]), []).append(spoken[name])
         sentences = [
             f"{_joined(names)} {'is' if len(names) == 1 else 'are'} {predicate}."
             for predicate, names in sorted(
@@ -62,10 +71,9 @@ def _joined(names: Sequence[str]) -> str:
     )
 
 
-def _predicate(rows: Rows) -> str:
+def _predicate(rows: Rows, baseline: str) -> str:
     if not rows:
         return "undecided (nothing to compare)"
-    baseline = rows[0].baseline or "(none)"
 
     def scope(verdict: str) -> str:
         chosen = [row for row in rows if row.verdict == verdict]
@@ -89,10 +97,10 @@ def _predicate(rows: Rows) -> str:
     return f"undecided against {baseline}{failing}"
 
 
-def _ranked(rankings: Sequence[Ranking]) -> list[str]:
+def _ranked(rankings: Sequence[Ranking], spoken: Mapping[str, str]) -> list[str]:
     scopes: dict[tuple[str, ...], list[str]] = {}
     for ranking in rankings:
-        leaders = tuple(place.name for place in ranking.sides if place.tied_with_best)
+        leaders = tuple(spoken[place.name] for place in ranking.sides if place.tied_with_best)
         scopes.setdefault(leaders, []).append(" ".join([*ranking.labels.values(), ranking.metric]))
     if len(scopes) > 3:
         return [f"No side is best in all {len(rankings)} rankings."]
@@ -119,6 +127,8 @@ def method(rows: Rows, options: Options, *, ranked: bool) -> str:
         return "Printed figures only, so no tests"
     counts = [count for row in own for count in (row.baseline_runs, row.candidate_runs)]
     runs = f"{_span(counts)} run{'' if max(counts) == 1 else 's'} a side"
+    if all(row.reason == "one-run" for row in own):
+        return f"{runs}, so no tests"
     tests = dict.fromkeys(
         ("paired t" if row.paired and row.test == "t" else _TESTS[row.test])
         + (" on logs" if row.estimator == "geometric-mean" and row.test != "exact" else "")
@@ -141,12 +151,17 @@ def footnotes(rows: Rows, options: Options, *, ranked: bool) -> list[str]:
     meanings = {
         TIED: "cannot be told apart from the best.",
         CORRECTED: f"{REASONS['correction']} (p is shown before Holm's correction).",
-        DISPUTED: "Mann-Whitney (U p) or the OptCarrot check (carrot p) disagrees with p.",
+        DISPUTED: "Mann-Whitney (U p) or the OptCarrot check (carrot p) disagrees with p."
+        + (
+            " They ignore pairing and drift."
+            if any(r.paired or r.widening > 1 for r in rows)
+            else ""
+        ),
     }
     notes = [f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in used]
     for reason, meaning in REASONS.items():
         names = [row.name for row in rows if row.reason == reason]
-        if names and reason not in ("correction", "not-significant"):
+        if names and reason not in ("correction", "not-significant", "aggregates"):
             notes.append(f"Inconclusive, as {meaning}: {listing(names, most=3)}.")
     if short := [row for row in rows if row.runs_needed]:
         changes = {options.detect or row.threshold for row in short}
@@ -155,8 +170,7 @@ def footnotes(rows: Rows, options: Options, *, ranked: bool) -> list[str]:
         which = (
             "the inconclusive row" if len(short) == 1 else counted(len(short), "inconclusive row")
         )
+        count = f"about {_span(needed)}" if min(needed) <= 1000 else "over 1,000"
         hint = "" if options.detect else " (--detect sets the size)"
-        notes.append(
-            f"To detect {change} in {which} takes about {_span(needed)} runs a side{hint}."
-        )
+        notes.append(f"To detect {change} in {which} takes {count} runs a side{hint}.")
     return notes

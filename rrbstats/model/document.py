@@ -17,6 +17,15 @@ class Table:
     def is_numeric(self, column: int) -> bool:
         return column > 0 and self.columns[column] not in self.words
 
+    def without_empty_columns(self) -> "Table":
+        """Drop the columns that hold only blanks and dashes."""
+        count = len(self.columns)
+        kept = [
+            n for n in range(count) if not n or any(row[n] not in ("", "-") for row in self.rows)
+        ]
+        rows = tuple(tuple(row[n] for n in kept) for row in self.rows)
+        return Table(self.title, tuple(self.columns[n] for n in kept), rows, self.words)
+
 
 @dataclass(frozen=True)
 class Document:

@@ -34,7 +34,7 @@ _ROLES: dict[Role, str] = {
 
 @lru_cache(maxsize=2**16)
 def version_key(value: str) -> tuple[tuple[int, int, str], ...]:
-    """Sort key for version order: 2.9, 2.10-preview1, 2.10, 2.10-p1, 2.10.1."""
+    """Sort key for version order: 2.9, 2.10-preview1, 2.10, 2.10-p1, 2.10.1, head."""
     key = []
     for part in re.findall(r"[0-9]{1,40}|[^\W0-9_]+", value.lower()):
         if part.isascii() and part.isdigit():
@@ -42,7 +42,7 @@ def version_key(value: str) -> tuple[tuple[int, int, str], ...]:
         elif part in _PRERELEASE and key and key[-1][0] == 3:
             key.append((0, _PRERELEASE[part], ""))
         else:
-            key.append((2, 0, part))
+            key.append((2 if key else 4, 0, part))
     return (*key, (1, 0, value))
 
 

@@ -106,7 +106,10 @@ class Run:
             return self.labels[name]
         if name == "round" and self.round is not None:
             return str(self.round)
-        return self.source if name == "source" else ""
+        if name != "source":
+            return ""
+        # A table's `source` column says where a printed figure was taken from.
+        return self.place if self.aggregate and self.place else self.source
 
     def value(self, metric: str | Metric) -> float | None:
         """Give this run's one value of a metric, or None if it lacks it."""

@@ -74,7 +74,7 @@ class VarianceSplit:
     Attributes
     ----------
     between
-        The variance of the runs' true means. Only more runs average it out.
+        The variance of the runs' true means.
     within
         The variance of the samples inside a run.
     samples_per_run
@@ -87,7 +87,7 @@ class VarianceSplit:
 
     @property
     def between_share(self) -> float:
-        """The share of a run mean's variance that longer runs cannot remove."""
+        """The share of a run mean's variance that lies between runs."""
         whole = self.between + self.within / self.samples_per_run
         return self.between / whole if whole else 0.0
 

@@ -38,16 +38,16 @@ def stray_values(values: Floats, *, alpha: float) -> list[int]:
 def two_groups(values: Floats) -> tuple[Floats, Floats] | None:
     """Split the values into a low and a high group, if they clearly form two."""
     n = values.size
-    least = max(3, math.ceil(0.15 * n))
+    least = max(2 if n < 10 else 3, math.ceil(0.15 * n))
     ordered = np.sort(values)
-    if n < 2 * least or ordered[0] == ordered[-1]:
+    if n < 5 or ordered[0] == ordered[-1]:
         return None
     centred = ordered - ordered.sum() / n
     sizes = np.arange(least, n - least + 1)
     between = np.cumsum(centred)[sizes - 1] ** 2 * n / (sizes * (n - sizes))
     unexplained = 1 - between.max() / (centred @ centred)
-    # By simulation, normal samples of 6 to 200 fall under this bound at most 0.3% of the time.
-    if unexplained >= min(0.16, 0.0075 * (n - 2.5)):
+    # By simulation, normal samples of 5 to 200 fall under this bound about 0.3% of the time.
+    if unexplained >= min(0.16, 0.0075 * (n - (4.2 if n < 10 else 2.5))):
         return None
     cut = sizes[between.argmax()]
     return ordered[:cut], ordered[cut:]

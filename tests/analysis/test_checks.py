@@ -121,6 +121,10 @@ def test_multimodal():
     assert "5 runs near 100 req/s and 5 runs near 131" in warning(result, "multimodal").message
 
 
+def test_two_slow_runs_of_five_are_multimodal():
+    assert "multimodal" in codes(rrb.compare(runs([77, 77.3, 100, 100.4, 99.8]), runs(B)))
+
+
 def test_an_outlier_is_named_and_kept():
     result = rrb.compare(runs(A), runs([*B[:9], 30]))
     rest = rrb.compare(runs(A), runs(B[:9])).row().change

@@ -38,6 +38,11 @@ def test_a_files_sides_can_be_regrouped_by_other_labels():
     assert [group.name for group in rrb.summarize(data, by="p,t").groups][:2] == ["1,1", "1,4"]
 
 
+def test_the_headline_gives_bare_values_their_label():
+    result = rrb.compare_by(cells((100, {"threads": 1}), (200, {"threads": 4})), "threads")
+    assert (result.headline, result.row().candidate) == ("threads=4 is better than threads=1.", "4")
+
+
 def test_one_set_alone_is_nothing_to_compare():
     with pytest.raises(rrb.UsageError, match="--by and a label that varies: ruby"):
         rrb.compare(cells((1, {"ruby": "2"}), (1, {"ruby": "3"})))

@@ -187,6 +187,32 @@ def test_the_sample_level_tests_requests_under_a_warning():
     assert "not runs" in result.headline
 
 
+def test_the_sample_level_keeps_the_meaning_of_a_statistic():
+    a, b = (
+        holding([rrb.Distribution.from_counts(v, [900, 100], unit="s")]) for v in ([1, 11], [2, 22])
+    )
+    mean, median = rrb.compare(a, b, level="sample", metric="latency.mean,latency.p50").rows
+    assert (mean.baseline_value, mean.estimator) == (pytest.approx(2), "mean")
+    assert (median.change, median.p_value is None) == (pytest.approx(1), False)
+
+
+def test_close_printed_figures_of_unlike_runs_are_not_pooled():
+    one, other = (
+        holding([rrb.Printed({"mean": 2})], labels={"ruby": r}, aggregate=True) for r in "23"
+    )
+    with pytest.raises(rrb.UsageError, match="differ in ruby"):
+        rrb.compare(one + other, one)
+
+
+def test_a_tables_rows_of_other_metrics_are_not_missing_runs():
+    a, b = (
+        runs(noise(n), format="table") + runs(noise(n + 2), "time", "s", format="table")
+        for n in (1, 2)
+    )
+    result = rrb.compare(a, b)
+    assert ([row.baseline_excluded for row in result.rows], codes(result)) == ([0, 0], set())
+
+
 def test_figures_with_no_samples_have_no_sample_level():
     with pytest.raises(rrb.UsageError, match="no samples"):
         row(A, A * 2, level="sample")

@@ -8,7 +8,16 @@ from rrbstats.model.units import format_value, parse_unit
 
 
 def test_version_order():
-    ordered = ["2.0.0-p0", "2.0.0-p648", "2.6.0-preview3", "2.6.0-rc1", "2.6.0", "2.9", "2.10"]
+    ordered = [
+        "2.0.0-p0",
+        "2.0.0-p648",
+        "2.6.0-preview3",
+        "2.6.0-rc1",
+        "2.6.0",
+        "2.9",
+        "2.10",
+        "head",
+    ]
     assert in_version_order(reversed(ordered)) == ordered
 
 

@@ -8,7 +8,7 @@ from rrbstats.model import Results, Run
 from rrbstats.model.labels import in_version_order, role_of
 from rrbstats.model.text import listing
 
-from ..evidence import Stratum
+from ..evidence import PLAIN_FORMATS, Stratum
 from ..sides import Sides
 from ..verdicts import Case
 from .findings import Finding
@@ -22,8 +22,6 @@ _SERIAL = re.compile(
 )
 # A port inside a URL or a command varies by accident.
 _PORT = re.compile(r"(?:(?<=localhost)|(?<=\d\.\d)|(?<=\])):\d{4,5}\b|(?:-p|--port)[ =]\d{4,5}\b")
-# Formats that say nothing about the tool that measured, and those that are the same tool.
-_ANY_TOOL = ("table", "values", "numbers", "dataframe", "")
 _SAME_TOOL = {"rsb": "wrk"}
 # The share of a side's runs that would have to move for both sides to have the same mix.
 _UNEVEN = 0.2
@@ -85,7 +83,7 @@ def check_settings(case: Case, sides: Sides) -> Iterator[Finding]:
             blocked.add(label)
             yield Finding("confounded", f"{label} differs: {' and '.join(shares)}", advice)
         tools = [{_SAME_TOOL.get(r.format, r.format).partition("-")[0] for r in s} for s in runs]
-        if not tools[0] & tools[1] and not (tools[0] | tools[1]) & set(_ANY_TOOL):
+        if not tools[0] & tools[1] and not (tools[0] | tools[1]) & set(PLAIN_FORMATS):
             detail = f"The sides come from different tools ({listing(sorted(tools[0] | tools[1]))})"
             yield Finding(
                 "confounded", detail, "Tools load and time differently; use one for both."
