@@ -14,7 +14,7 @@ from .canvas import Canvas, canvas_for
 from .estimates import describe_levels, levels_of, value_labels
 from .grid import Cell, Grid, name_of
 from .grouping import grouped
-from .lettering import LEADING, most_lines, widest, width_of, wrapped
+from .lettering import LEADING, most_lines, widest, widest_word, width_of, wrapped
 from .options import ChartKeywords, Drawn
 from .roles import only_subject
 from .scales import Ruler, rulers, set_title
@@ -90,8 +90,7 @@ def _arrange(canvas: Canvas, grid: Grid) -> tuple[tuple[list[str], list[str]], f
     columns = [name_of(key) for key in grid.levels["x"]]
     slot = (canvas.room - widest(rows, size) - 3.5 * font) / len(columns)
     upright = [wrapped(name, slot - 0.5 * size, size) for name in columns]
-    words = [word for name in columns for word in name.split()]
-    turned = widest(words, size) > slot - 0.5 * size or most_lines(upright) > 3
+    turned = widest_word(columns, size) > slot - 0.5 * size or most_lines(upright) > 3
     if turned:
         lines = max(1, int(slot // (LEADING * size)))
         length = max(12 * size, 1.25 * widest(columns, size) / lines)

@@ -9,7 +9,7 @@ from rrbstats.model import UsageError
 
 from .canvas import Canvas
 from .grid import SPOILT, Cell, Grid, Key, name_of
-from .lettering import LEADING, most_lines, widest, wrapped
+from .lettering import LEADING, most_lines, widest, widest_word, wrapped
 from .scales import Along, axis_of, set_title
 
 _SMALLEST_LABEL = 4.5
@@ -47,12 +47,14 @@ class Categories:
         self._abreast = hues if self._dodged else 1
         self.thickness = (0.84 if self._dodged else 0.68) / self._abreast
         needed = least * size / self.thickness
+        # Empty slots at the sides keep a lone upright bar from filling the page.
+        self._spare = max(0, 3 - len(names) * self._abreast) / 2
+        slots = len(names) + 2 * self._spare
 
         def fits() -> bool:
-            slot = canvas.plot_width / len(names)
-            words = [word for name in names for word in name.split()]
+            slot = canvas.plot_width / slots
             lines = most_lines(wrapped(name, slot - 0.5 * size, size) for name in names)
-            return slot >= needed and widest(words, size) <= slot - 0.5 * size and lines <= 2
+            return slot >= needed and widest_word(names, size) <= slot - 0.5 * size and lines <= 2
 
         if not fits() and horizontal is not True:
             canvas.stack()
@@ -67,7 +69,7 @@ class Categories:
             self._slot = min(slot, canvas.plot_height / len(names))
             self._size = min(size, self._slot / (LEADING * most_lines(self._names)))
         else:
-            self._slot, self._size = canvas.plot_width / len(names), size
+            self._slot, self._size = canvas.plot_width / slots, size
             self._names = [wrapped(name, self._slot - 0.4 * size, size) for name in names]
             self.length = canvas.plot_height
             canvas.depth += LEADING * size * (most_lines(self._names) - 1)
@@ -100,12 +102,10 @@ class Categories:
         axis.set_ticks(range(count), self._names, parse_math=False, size=self._size)
         axis.set_tick_params(length=0, pad=0.5 * self._size)
         axis.grid(False)
-        # A lone bar should not fill the page.
-        spare = 0 if self.horizontal else max(0, 3 - count * self._abreast) / 2
         if self.horizontal:
             ax.set_ylim(count - 0.5, -0.5)
         else:
-            ax.set_xlim(-0.5 - spare, count - 0.5 + spare)
+            ax.set_xlim(-0.5 - self._spare, count - 0.5 + self._spare)
         room = self._canvas.plot_height if self.horizontal else self._canvas.plot_width
         set_title(self._canvas, ax, self.across, self._grid.heading("x"), room)
 

@@ -28,6 +28,11 @@ def widest(texts: Iterable[str], size: float) -> float:
     return max((width_of(text, size) for text in texts), default=0.0)
 
 
+def widest_word(texts: Iterable[str], size: float) -> float:
+    """Give the width that texts can be wrapped to at their spaces and hyphens alone."""
+    return widest((word for text in texts for word in re.split(r" |(?<=-)", text)), size)
+
+
 def most_lines(texts: Iterable[str]) -> int:
     return max((text.count("\n") + 1 for text in texts), default=1)
 

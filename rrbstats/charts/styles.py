@@ -16,7 +16,7 @@ from rrbstats.model import unknown_choice
 _ON_WHITE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")
 _ON_DARK = ("#56b4e9", "#e69f00", "#2fbf94", "#cc79a7", "#f0e442", "#e8702a", "#cccccc")
 # Neighbours differ in lightness too, so that they survive a greyscale printer.
-_IN_PRINT = ("#004488", "#ddaa33", "#bb5566", "#6699cc", "#222222", "#aaaaaa", "#117733")
+_IN_PRINT = ("#004488", "#ddaa33", "#bb5566", "#6699cc", "#666666", "#aaaaaa", "#117733")
 _MARKERS = "os^DvP<h>p*d"
 _DASHES = ((), (4, 1.5), (1.2, 1.2), (5, 1.3, 1.2, 1.3), (8, 2))
 _HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx", "----")

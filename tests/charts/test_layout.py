@@ -66,6 +66,11 @@ def test_eight_by_five_bars_all_carry_their_values(look):
     assert len(chart.axes[0].texts) == 40
 
 
+def test_two_names_keep_apart_beside_the_empty_slots():
+    runs = joined(*(runs_of([1, 2], name=f"test_tuples.py::test_sort{n}") for n in "12"))
+    assert layout_faults(charts.strip(runs, style="paper", width=3.33)) == []
+
+
 def test_the_layout_check_sees_faults():
     chart = charts.bar(runs_of([1, 2]))
     for x, text in ((0.5, "over"), (0.5, "under"), (0.99, "outside")):
