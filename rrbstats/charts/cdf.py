@@ -69,9 +69,8 @@ def cdf(
     with canvas_for(options, grid.panel_titles()) as canvas:
         if base is not None:
             canvas.stack()
-        length = (
-            0.95 * canvas.plot_height if turn else canvas.plot_width * (1 if base is None else 0.62)
-        )
+        length = canvas.plot_height if turn else canvas.plot_width
+        length *= 1 if base is None else 0.8 if turn else 0.62
         canvas.depth *= 1.4 if turn and base is not None else 1
         panels = canvas.panels(None if base is None else "below" if turn else "right")
         scales = rulers(grid, extents, whole=True)
