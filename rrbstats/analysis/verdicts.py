@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rrbstats.stats import runs_needed
 
@@ -120,15 +121,28 @@ def _judge(
     if ends is None:
         return "inconclusive", "few-runs"
     if -margin <= ends[0] and ends[1] <= margin:
-        # Rounding averages out only where the runs scatter by about a step of the clock.
-        step, scatter = clock_step(evidence), effect.spread * (size if effect.relative else 1)
-        rounded = evidence.subject.metric.statistic not in (None, "mean")
-        hidden = rounded and step > max(threshold * size, 2 * scatter)
+        hidden = _rounding_hides(evidence, effect, threshold * size)
         return ("inconclusive", "coarse") if hidden else ("same", None)
     if significant:
         return "inconclusive", "below-threshold"
     alone = (effect.deciding.p_value or 0.0) < alpha and abs(shift) > margin
     return "inconclusive", "correction" if alone else "not-significant"
+
+
+def _rounding_hides(evidence: Evidence, effect: Effect, change: float) -> bool:
+    """Say whether the values move in steps too large to show a change of this size."""
+    if effect.test == "exact":
+        return False
+    # A mean of many samples resolves far less than one step of their clock.
+    step = 0.0 if evidence.subject.metric.statistic in (None, "mean") else clock_step(evidence)
+    for stratum in evidence.strata:
+        values = [value for sample in stratum.samples for value in sample.values.tolist()]
+        distinct = sorted(set(values))
+        if 1 < len(distinct) <= len(values) / 3:
+            step = max(step, min(high - low for low, high in pairwise(distinct)))
+    # Rounding averages out where the runs scatter by about a step; in a median it never does.
+    scatter = effect.spread * (abs(effect.baseline_value or 0) if effect.relative else 1)
+    return step > max(change, 0 if effect.estimator == "hodges-lehmann" else 2 * scatter)
 
 
 def _obstacle(evidence: Evidence, effect: Effect) -> str | None:

@@ -150,6 +150,12 @@ def test_a_coarse_clock_never_gives_same():
     assert "steps by 1 ms" in warning(result, "coarse").message
 
 
+@pytest.mark.parametrize(("test", "count"), [("mann-whitney", 9), ("t", 60)])
+def test_values_that_move_in_steps_never_give_same(test, count):
+    a, b = runs([400] * count + [384]), runs([384] + [400] * count)
+    assert rrb.compare(a, b, test=test).row().reason == "coarse"
+
+
 def test_app_server_cells_with_no_spread_are_coarse():
     data = rrb.load(PUBLISHED / "app-servers" / "runs.csv")
     cells = data.group_by("experiment,app,server,concurrency,ruby").values()
