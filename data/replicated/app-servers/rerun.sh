@@ -19,11 +19,9 @@ measure servers "${sides[@]}" --pattern '{app}_{server}' --metric throughput \
   --warmup "ab -q -n 200 $url/static" \
   --measure "$wrk -c1 -d2s $closing $url/static"
 
-# The sides of a run must print one format, so each report becomes a table. The report itself is
-# kept as the run's standard error.
-measure tools --pattern '{tool}' \
+measure tools --pattern '{tool}' --metric throughput \
   wrk="$wrk -c1 -d2s $closing" \
   ab='ab -q -c 1 -t 2' \
   --start 'apps/serve rails puma' --ready "127.0.0.1:$PORT" \
   --warmup "ab -q -n 200 $url/static" \
-  --measure "{} $url/static | tee -a /dev/stderr | rrbstats export - --metric throughput"
+  --measure "{} $url/static"
