@@ -86,7 +86,9 @@ def metric_values(runs: Iterable[Run], metric: Metric) -> dict[Run, float]:
     varying = [label for label in printed.varying_labels() if label != "folder"]
     low, high = min(values.values(), default=0), max(values.values(), default=0)
     if varying or not math.isclose(low, high, rel_tol=_SAME_FIGURE):
-        apart = listing(varying) or f"source ({listing(printed.label_values('source'))})"
+        apart = (
+            listing(varying) or f"source ({listing(run.place or run.source for run in printed)})"
+        )
         raise UsageError(
             f"{len(values)} printed figures of {metric} fall in one group, and printed figures "
             f"are never pooled; they differ in {apart}: select with --where, or group by that"

@@ -41,7 +41,7 @@ def headline(
 ) -> str:
     """Sum up the verdicts, improvements and regressions first."""
     # "6 is worse than 1" and "on is better than off" need their label.
-    bare = by and any(_BARE.fullmatch(name) for name in sides)
+    bare = by and "side" not in by and any(_BARE.fullmatch(name) for name in sides)
     spoken = {name: f"{','.join(by)}={name}" if bare else name or "(none)" for name in sides}
     if rankings:
         sentences = _ranked(rankings, spoken)

@@ -55,7 +55,7 @@ def bar(
     **options
         `by`, `hue`, `col`, `order`, `title`, `style`, `width`, `ax`: see `ChartKeywords`.
     """
-    grid = grouped(runs, subjects_for(runs, metric, percentiles), options, x=x)
+    grid = grouped(runs, subjects_for(runs, metric, percentiles), options, sortable=True, x=x)
     levels = levels_of(grid)
     values = {cell: level.value for cell, level in levels.items()}
     reach = _LONGEST_INTERVAL * max(map(abs, values.values()), default=0)

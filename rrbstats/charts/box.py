@@ -50,7 +50,7 @@ def box(
     ranks = sorted(checked_ranks(percentiles))
     if len(ranks) not in (3, 5):
         raise UsageError(f"a box takes 3 percentiles, or 5 with whiskers; got {len(ranks)}")
-    grid = grouped(runs, [distributed_subject(runs, metric)], options, x=x)
+    grid = grouped(runs, [distributed_subject(runs, metric)], options, sortable=True, x=x)
     curves = curves_of(grid)
     found = {cell: curve.at(ranks) for cell, curve in curves.items()}
     boxes = {cell: values for cell, values in found.items() if not np.isnan(values).any()}

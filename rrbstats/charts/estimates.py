@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from rrbstats.analysis.subjects import metric_values
-from rrbstats.model import Metric, Run, UsageError
+from rrbstats.model import Metric, Run, Scalar, UsageError
 from rrbstats.stats.student import Moments, mean_estimate
 
 from .grid import SPOILT, Cell, Grid
@@ -39,7 +39,11 @@ def level_of(
         return None
     if next(iter(found)).aggregate:
         return Level(values[0], None, (), "printed")
-    logged = logged and min(values) > 0
+    # Of a figure that each run has once, `.mean` can only ask for the mean over the runs.
+    plain = metric.statistic == "mean" and all(
+        isinstance(r.measures[metric.measure], Scalar) for r in found
+    )
+    logged = logged and not plain and min(values) > 0
     method: Literal["geometric mean", "mean"] = "geometric mean" if logged else "mean"
     if min(values) == max(values):
         return Level(values[0], None, values, method)
@@ -97,7 +101,7 @@ def describe_levels(levels: Collection[Level], alpha: float | None) -> str:
         return "Figures as printed in the source, with no interval."
     counts = [len(level.values) for level in raw]
     methods = " or ".join(dict.fromkeys(level.method for level in raw)).capitalize()
-    words = "One run each" if max(counts) == 1 else f"{methods} of {count_range(counts)} runs"
+    words = "One value each" if max(counts) == 1 else f"{methods} of {count_range(counts)} runs"
     bare = sum(level.interval is None for level in raw)
     if alpha is not None and bare < len(raw):
         words += f", with {100 * (1 - alpha):.6g}% interval"

@@ -15,7 +15,7 @@ from rrbstats.analysis.evidence import is_failed
 from rrbstats.analysis.options import Names, Options
 from rrbstats.analysis.sides import design_of
 from rrbstats.analysis.subjects import Subject
-from rrbstats.model import Caveat, Results, RrbstatsWarning, Run
+from rrbstats.model import Caveat, Results, RrbstatsWarning, Run, UsageError
 from rrbstats.model.labels import version_key
 from rrbstats.model.text import counted, listing
 
@@ -40,7 +40,12 @@ class _Part:
 
 
 def grouped(
-    runs: Results, subjects: Sequence[Subject], keywords: ChartKeywords, **axes: Names | None
+    runs: Results,
+    subjects: Sequence[Subject],
+    keywords: ChartKeywords,
+    *,
+    sortable: bool = False,
+    **axes: Names | None,
 ) -> Grid:
     """Group the runs that have the subjects, with `axes` naming the labels along each axis."""
     check_keywords(keywords, ChartKeywords.__annotations__)
@@ -84,6 +89,8 @@ def grouped(
     ]
     levels = _levels(runs, roles, cells, metric_names(subjects), keywords.get("order"))
     by_value = keywords.get("order") == BY_VALUE
+    if by_value and not sortable:
+        raise UsageError("only bar, strip and box can be ordered by value; list the names instead")
     return Grid(roles, levels, tuple(cells), options.alpha, _notes(parts.values()), by_value)
 
 
@@ -149,7 +156,7 @@ def _levels(
 ) -> dict[str, list[Key]]:
     """Put each role's groups in order: as asked, else as the files say, else by version."""
     first = list(design.sides) if (design := design_of(runs)) else []
-    first = [*dict.fromkeys(run.labels["side"] for run in runs if "side" in run.labels), *first]
+    first += dict.fromkeys(run.labels["side"] for run in runs if "side" in run.labels)
     if order is not None and order != BY_VALUE:
         keys = [key for labels in roles.values() for key in runs.split(labels) if key]
         first = placing(order, [*(x for key in keys for x in key), *map(_name, keys)]) + first

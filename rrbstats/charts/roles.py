@@ -89,7 +89,8 @@ def assign_roles(
     wanted = resolved(by)
     if not wanted and not any(roles[role] for role in places):
         wanted = _obvious_labels(measured, taken=roles["col"])
-    if len(measured.label_values("side")) > 1 and "side" not in (*wanted, *chain(*roles.values())):
+    groups = measured.split([*wanted, *chain(*roles.values())]).values()
+    if any(len(group.label_values("side")) > 1 for group in groups):
         wanted += ("side",)
     units = {(each.unit, each.direction) for each in subjects}
     if len(subjects) > 1:

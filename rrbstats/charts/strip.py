@@ -45,7 +45,7 @@ def strip(
     log
         Use a log axis.
     """
-    grid = grouped(runs, subjects_for(runs, metric), options, x=x)
+    grid = grouped(runs, subjects_for(runs, metric), options, sortable=True, x=x)
     levels = levels_of(grid)
     failed = {
         cell: [v for run in cell.failed if (v := run.value(cell.subject.metric)) is not None]

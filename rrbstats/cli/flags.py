@@ -60,6 +60,13 @@ def _pairs(
     return [(text.partition("=")[0].strip(), text.partition("=")[2]) for text in texts]
 
 
+def _ranks(_context: click.Context, _flag: click.Parameter, text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(x.strip().lstrip("p")) for x in text.split(",")]
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a list of numbers, such as 50,99,99.9") from None
+
+
 def _repeated(name: str, metavar: str, words: str, **more: Any) -> Callable[[F], F]:
     return click.option(name, multiple=True, metavar=metavar, help=words, **more)
 
@@ -67,6 +74,10 @@ def _repeated(name: str, metavar: str, words: str, **more: Any) -> Callable[[F],
 def by_flag(*aliases: str) -> Callable[[F], F]:
     words = "Group runs by a label (repeat, or use commas)."
     return click.option("--by", *aliases, "by", multiple=True, metavar="LABEL", help=words)
+
+
+def percentiles_flag(words: str) -> Callable[[F], F]:
+    return click.option("--percentiles", metavar="50,99", callback=_ranks, help=words)
 
 
 def tolerance_flag(words: str, *aliases: str) -> Callable[[F], F]:

@@ -58,7 +58,7 @@ def command(study: str | None, list_only: bool, no_open: bool, folder: Path | No
     elif find_spec("jupyterlab") is None:
         raise UsageError(
             f"the notebooks are in {folder}, but JupyterLab is not installed; install it with "
-            "pip install 'rrbstats[notebooks]', or pass --no-open and use your own editor"
+            "pip install jupyterlab, or pass --no-open and use your own editor"
         )
     else:
         _open(folder.resolve(), wanted)

@@ -12,10 +12,10 @@ from .flags import (
     comparing_flags,
     output_flag,
     paths_argument,
+    percentiles_flag,
     reading_flags,
     stacked,
 )
-from .summary import _ranks
 
 _LOOK = ("title", "note", "style", "width", "height")
 _GROUPING = ("by", "hue", "col", "order", "alpha", "error_tolerance")
@@ -50,7 +50,7 @@ _chart_flags = stacked(
     click.option(
         "--order", multiple=True, metavar="V1,V2|value", help="Put these, or the best, first."
     ),
-    click.option("--percentiles", metavar="50,99", callback=_ranks, help="bar, box, line."),
+    percentiles_flag("bar, box, line."),
     _switch("--cut", "bar, line, timeline: do not start at zero, and say so."),
     _switch("--log/--linear", "The scale of the values."),
     _switch("--horizontal/--vertical", "bar, strip, box.  [default: whichever fits]"),

@@ -4,23 +4,24 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .flags import by_flag, format_flag, output_flag, paths_argument, reading_flags, tolerance_flag
+from .flags import (
+    by_flag,
+    format_flag,
+    output_flag,
+    paths_argument,
+    percentiles_flag,
+    reading_flags,
+    tolerance_flag,
+)
 
 if TYPE_CHECKING:
     from rrbstats.model import Results
 
 
-def _ranks(_context: click.Context, _flag: click.Parameter, text: str | None) -> list[float] | None:
-    try:
-        return None if text is None else [float(x.strip().lstrip("p")) for x in text.split(",")]
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a list of numbers, such as 50,99,99.9") from None
-
-
 @click.command("summary")
 @paths_argument
 @by_flag()
-@click.option("--percentiles", metavar="50,99", callback=_ranks, help="The percentiles to give.")
+@percentiles_flag("The percentiles to give.")
 @reading_flags
 @click.option("-c", "--cohorts-by", metavar="LABELS", help="As --by, but every run must have them.")
 @click.option("-p", "--permissive-cohorts", is_flag=True, help="Let runs lack a cohort label.")

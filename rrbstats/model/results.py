@@ -99,10 +99,10 @@ class Results(Tabular, Sequence[Run]):
             label = self.resolve_label(name)
             several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
             values = {str(each) for each in (wanted if several else [wanted])}  # type: ignore[attr-defined]
-            present = self.label_values(label)
+            present = in_version_order(value for run in self for value in run.answers_to(label))
             if absent := sorted(values.difference(present)):
                 raise unknown_choice(f"{label} value", absent[0], [v or "''" for v in present])
-            kept = tuple(run for run in kept if run.label(label) in values)
+            kept = tuple(run for run in kept if run.answers_to(label) & values)
         if asked and not kept:
             together = " and ".join(f"{name}={value}" for name, value in asked.items())
             raise UsageError(f"no run has {together}; drop one of the conditions")

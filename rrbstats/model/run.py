@@ -106,10 +106,12 @@ class Run:
             return self.labels[name]
         if name == "round" and self.round is not None:
             return str(self.round)
-        if name != "source":
-            return ""
-        # A table's `source` column says where a printed figure was taken from.
-        return self.place if self.aggregate and self.place else self.source
+        return self.source if name == "source" else ""
+
+    def answers_to(self, name: str) -> set[str]:
+        """Give the values that select this run. A printed figure's source is also what it cites."""
+        cited = name == "source" and self.aggregate and self.place
+        return {self.label(name), *([self.place] if cited else [])}
 
     def value(self, metric: str | Metric) -> float | None:
         """Give this run's one value of a metric, or None if it lacks it."""

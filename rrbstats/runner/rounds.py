@@ -120,7 +120,7 @@ class Rounds:
         trial = Trial(self._folder, side, round, self._commands[side], self._timeout)
         try:
             entry = trial.carry_out()
-            found = format_of(trial.file("stdout.txt"), self._manifest)
+            found = format_of(trial.file("stdout.txt"), self._manifest, side)
             entry = msgspec.structs.replace(entry, format=found)
             runs = runs_of(self._folder, self._manifest, entry)
             check_like_earlier(runs, self._runs)

@@ -21,11 +21,19 @@ _TIME_INSTEAD = "To time the command and ignore its output, pass --input-format 
 _SHOWN_LINES, _SHOWN_BYTES = 10, 2000
 
 
-def format_of(output: Path, manifest: Manifest) -> str:
-    """Name the format that the output is read in, which must be that of the earlier runs."""
+def format_of(output: Path, manifest: Manifest, side: str) -> str:
+    """Name the format that the output is read in, which must be that of the side's earlier runs.
+
+    Two sides may be two tools, but one cannot be timed while the other prints its result.
+    """
     found = TIMED if manifest.input_format == TIMED else _recognised(output, manifest)
-    first = next((entry for entry in manifest.runs if not entry.failure), None)
-    if first and first.format != found:
+    unlike = (
+        entry
+        for entry in manifest.runs
+        if not entry.failure and entry.format != found
+        if entry.side == side or {entry.format, found} & {TIMED, *PLAIN_FORMATS}
+    )
+    if first := next(unlike, None):
         now, then = ("no" if name == TIMED else f"a {name}" for name in (found, first.format))
         raise RunFailedError(
             f"the command printed {now} result, but {first.side} printed {then} result "

@@ -6,6 +6,7 @@
 177.4
 """
 
+from .beside import side_by_side
 from .description import ClaimTable, Study, about, claims
 from .figures import Grid, table, value
 from .loading import load, load_recorded, load_replicated
@@ -22,6 +23,7 @@ __all__ = [
     "load_replicated",
     "names",
     "recorded_path",
+    "side_by_side",
     "table",
     "value",
 ]

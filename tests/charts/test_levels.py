@@ -177,3 +177,26 @@ def test_bad_calls_are_clear_errors(call, message):
 def test_a_misspelt_keyword_is_refused():
     with pytest.raises(TypeError, match="title"):
         charts.bar(RUNS, titel="x")
+
+
+def test_the_mean_of_a_figure_that_each_run_has_once_is_arithmetic():
+    chart = charts.bar(RUNS, "throughput.mean", x="ruby")
+    assert heights(chart) == pytest.approx([np.mean(OLD), np.mean(NEW)])
+
+
+def test_a_chart_that_cannot_be_ordered_by_value_says_so():
+    with pytest.raises(rrb.UsageError, match="only bar, strip and box"):
+        charts.line(RUNS, x="ruby", order="value")
+
+
+def test_sides_that_the_axes_already_tell_apart_get_no_colours_of_their_own():
+    chart = charts.bar(
+        runs_of(OLD, ruby="2", side="a") + runs_of(NEW, ruby="3", side="b"), x="ruby"
+    )
+    assert len({patch.get_facecolor() for patch in chart.axes[0].patches}) == 1
+
+
+def test_a_run_folders_baseline_comes_first_whichever_side_ran_first():
+    runs = rrb.studies.load_replicated("jit", "warm-4.0")
+    ticks = charts.bar(runs).axes[0].get_xticklabels()
+    assert (runs[0].label("side"), [tick.get_text() for tick in ticks]) == ("yjit", ["off", "yjit"])

@@ -87,7 +87,7 @@ def test_without_jupyter_it_says_what_to_install(launches, monkeypatch):
     monkeypatch.setattr(module, "find_spec", lambda name: None)
     result = notebooks()
     assert result.exit_code == 2
-    assert "pip install 'rrbstats[notebooks]'" in result.stderr
+    assert "pip install jupyterlab" in result.stderr
     assert not launches
 
 

@@ -26,6 +26,12 @@ def test_a_selection_of_nothing_is_an_error(conditions, message):
         RUBIES.where(conditions)
 
 
+def test_printed_figures_are_selected_by_their_file_or_what_they_cite():
+    study = rrb.studies.load("startup-times")
+    cited = study.where(source=["post", "summary"])
+    assert cited.runs == study.where(source="summaries.csv").runs != study.where(source="post").runs
+
+
 def test_groups_come_in_version_order():
     assert list(RUBIES.group_by("ruby")) == [("2.1",), ("2.9",), ("2.10",)]
 

@@ -109,6 +109,14 @@ def test_a_side_that_never_worked_or_keeps_failing_ends_the_run(tmp_path):
     assert manifest_of(tmp_path / "later")["runs"][-1]["round"] == 4
 
 
+def test_two_tools_can_be_sides_under_a_warning(tmp_path):
+    reports = {"ab": "ab/plain.txt", "wrk": "wrk/stalls_c10_t4_1s.txt"}
+    sides = {name: f"cat '{FIXTURES / file}'" for name, file in reports.items()}
+    result = run(sides, tmp_path, rounds=2, metric="throughput")
+    assert result.row().candidate_runs == 2
+    assert "different tools" in str(result)
+
+
 def go(name, *times):
     return "; ".join(f"echo Benchmark{name} 100 {time} ns/op" for time in times)
 

@@ -58,6 +58,8 @@ def treatment(sides: Sides) -> dict[str, dict[str, str]]:
         values = {name: {run.label(label) for run in runs} for name, runs in groups.items() if runs}
         steady = all(len(each) == 1 for each in values.values())
         telling = role_of(label) != "accident" and label not in sides.by
+        # A label that only repeats the sides' names tells nothing new.
+        telling &= any(each != {name} for name, each in values.items())
         if steady and telling and len(set().union(*values.values())) > 1:
             found[label] = {name: each.pop() for name, each in values.items()}
     return found
