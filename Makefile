@@ -5,8 +5,8 @@ BIN = $(VENV)/bin
 .PHONY: demo test lint test-oldest notebooks gallery calibration speed
 
 demo: $(VENV)/.base
-	$(BIN)/rrbstats compare data/recorded/wrk/glibc data/recorded/wrk/jemalloc \
-		data/recorded/wrk/yjit --metric throughput --pair-by timestamp --detect 10%
+	$(BIN)/rrbstats compare data/recorded/wrk --by folder --metric throughput \
+		--pair-by timestamp --detect 10%
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -q -n auto
@@ -17,10 +17,16 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+test-oldest: $(VENV)/.base
+	$(BIN)/python -m pip install -q uv
+	$(BIN)/uv venv -q --clear --python $(BIN)/python $(VENV)/oldest
+	$(BIN)/uv pip install -q --python $(VENV)/oldest --resolution lowest-direct -r pyproject.toml --extra test -e .
+	$(VENV)/oldest/bin/python -m pytest -q -n auto
+
 notebooks: $(VENV)/.test
 	$(BIN)/python notebooks/refresh.py
 
-gallery: $(VENV)/.base
+gallery: $(VENV)/.test
 	$(BIN)/python docs/gallery.py
 
 calibration: $(VENV)/.base

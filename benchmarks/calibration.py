@@ -71,4 +71,4 @@ def sequential(trials: int) -> None:
 
 if __name__ == "__main__":
     for table in (false_alarms, power, planning, sequential):
-        table(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+        table(int(sys.argv[1]) if len(sys.argv) > 1 else 4000)
