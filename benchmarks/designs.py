@@ -19,9 +19,9 @@ Design = Callable[[Rng, int, float], Iterator[Experiment]]
 
 
 @cache
-def real_runs() -> tuple[rrb.Run, ...]:
+def real_runs(name: str = "same-config") -> tuple[rrb.Run, ...]:
     """Give the 240 consecutive runs of one unchanged server, in time order."""
-    folder = Path(__file__).parent.parent / "data" / "recorded" / "same-config"
+    folder = Path(__file__).parent.parent / "data" / "recorded" / name
     return tuple(sorted(rrb.load(folder), key=lambda run: run.timestamp or 0))
 
 
@@ -47,9 +47,11 @@ def real_rounds(rng: Rng, trials: int, change: float, *, paired: bool) -> Iterat
         )
 
 
-def real_blocks(_rng: Rng, trials: int, change: float) -> Iterator[Experiment]:
+def real_blocks(
+    _rng: Rng, trials: int, change: float, name: str = "same-config"
+) -> Iterator[Experiment]:
     """Take every window of 20 runs: the first half is the baseline, the second the candidate."""
-    runs = real_runs()
+    runs = real_runs(name)
     windows = len(runs) - 2 * RUNS + 1
     for start in range(0, windows, max(1, windows // trials)):
         window = runs[start : start + 2 * RUNS]
@@ -135,6 +137,7 @@ NO_CHANGE: dict[str, Design] = {
     "Real, shuffled rounds, paired": partial(real_rounds, paired=True),
     "Real, shuffled rounds, unpaired": partial(real_rounds, paired=False),
     "Real, one side after the other": real_blocks,
+    "Real (later), one side after the other": partial(real_blocks, name="same-config-later"),
     "Normal": partial(simulated, normal),
     "Normal, in rounds": partial(simulated, normal, order="rounds"),
     "Normal, one side after the other": partial(simulated, normal, order="blocks"),
@@ -152,6 +155,7 @@ CHANGES = (
     ("Real, one side after the other", 0.3),
     ("Real, shuffled rounds, paired", 1.0),
     ("Real, one side after the other", 1.0),
+    ("Real (later), one side after the other", 1.0),
     ("Normal", 0.07),
     ("Normal, one side after the other", 0.07),
     ("Wandering, one side after the other", 1.0),

@@ -1,5 +1,6 @@
 """The `rrbstats` command: its subcommands and exit statuses."""
 
+import atexit
 import gc
 import os
 import sys
@@ -31,8 +32,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        # A load makes many objects and no cycles, so frequent collections find nothing.
+        # A load makes many objects and no cycles, so collections find nothing, even at exit.
         gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         # click would end all of these with status 1, which here means that the gate failed.
         try:
             return super().invoke(ctx)

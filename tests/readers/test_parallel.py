@@ -29,6 +29,7 @@ def test_workers_give_the_same_runs(eager, monkeypatch):
         enter(self)
         deadline = time.monotonic() + 60
         while not self._ready and time.monotonic() < deadline:
+            self.tend()
             time.sleep(0.01)
         return self
 
