@@ -18,7 +18,7 @@ from .matching import Matches, match
 from .options import CompareKeywords, Options, covers
 from .pairing import BY_TIMESTAMP
 from .ranking import rankings
-from .sides import Sides, design_of, separating_labels, sides_by, sides_given
+from .sides import Sides, separating_labels, sides_by, sides_given, stored_options
 from .verdicts import Case, decide, tested_p
 
 
@@ -101,8 +101,7 @@ def compare_by(
 
 
 def _compare(sides: Sides, keywords: CompareKeywords) -> Comparison:
-    design = design_of(sides.runs)
-    options = _resolved(Options.of(design.options if design else {}, keywords), sides)
+    options = _resolved(Options.of(stored_options(sides.runs), keywords), sides)
     groups, repeats = without_repeats(sides.groups)
     groups = {
         name: runs.with_directions(options.better, strict=False) for name, runs in groups.items()

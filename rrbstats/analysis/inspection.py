@@ -13,6 +13,7 @@ from rrbstats.model.tabular import Presentable
 from rrbstats.model.text import counted, listing
 
 from .checks.findings import from_readers, merge
+from .sides import stored_options
 from .subjects import default_metrics, resolve_metric
 
 
@@ -26,7 +27,8 @@ class Inspection(Presentable):
     only_metrics: tuple[str, ...] = ()
 
     def _metrics(self) -> list[dict[str, Any]]:
-        defaults = [metric.name for metric in default_metrics(self.runs)]
+        fixed = label_names(stored_options(self.runs).get("metric"))
+        defaults = list(fixed) or [metric.name for metric in default_metrics(self.runs)]
         counts: Counter[tuple[str, str, str | None]] = Counter()
         for run in self.runs:
             present = [n for n in self.only_metrics or defaults if run.value(n) is not None]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rrbstats.model import Metric, Results, Run, UsageError
+from rrbstats.model.labels import spoken
 from rrbstats.model.text import listing
 
 from .checks.findings import Finding, subject_name
@@ -35,7 +36,7 @@ class Matches:
         """Report failed runs that match nothing on the baseline, such as a build that broke."""
         for name, runs in candidates.items():
             if failed := tuple(run for run in runs if is_failed(run, options.error_tolerance)):
-                who = subject_name(name, labels.values())
+                who = subject_name(name, labels)
                 detail = describe_failures(who, failed, len(runs))
                 advice = "The baseline has no result to match."
                 self.unmatched.append(Finding("errors", detail, advice, failed, who))
@@ -56,7 +57,7 @@ def match(sides: Sides, row_labels: Sequence[str], options: Options) -> Matches:
             meeting = len(present) > 1 and (sides.rank or next(iter(block)) in present)
             if absent := [name for name in block if name not in present]:
                 whole = not any(block[name] for name in absent)
-                what = " ".join([*labels.values(), *([] if whole else [metric.name])])
+                what = " ".join([*spoken(labels), *([] if whole else [metric.name])])
                 matches.unmatched.append(_unmatched(f"{listing(absent)}: no {what}"))
             if meeting:
                 subject = _directed_subject(runs, metric, options)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from rrbstats.model import Direction
+from rrbstats.model.labels import spoken
 from rrbstats.stats import Outcome
 from rrbstats.stats.results import Interval
 
@@ -53,7 +54,7 @@ class ComparisonRow:
     @property
     def name(self) -> str:
         """What warnings call this row."""
-        return " ".join([self.candidate, *filter(None, self.labels.values()), self.metric])
+        return " ".join([self.candidate, *spoken(self.labels), self.metric])
 
     @property
     def regression_range(self) -> Interval | None:

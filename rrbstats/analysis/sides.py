@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from rrbstats.model import Design, Results, Run, UsageError, unknown_choice
 from rrbstats.model.labels import BENCHMARK_LABELS, label_names
@@ -41,6 +42,12 @@ class Sides:
 def design_of(runs: Iterable[Run]) -> Design | None:
     """Give the first design that the runs' files state."""
     return next((run.design for run in runs if run.design), None)
+
+
+def stored_options(runs: Iterable[Run]) -> dict[str, Any]:
+    """Give the options that were fixed before measuring, as far as all experiments agree."""
+    first, *others = [d.options for d in dict.fromkeys(run.design for run in runs) if d] or [{}]
+    return {key: value for key, value in first.items() if all(o.get(key) == value for o in others)}
 
 
 def sides_by(runs: Results, by: str | Iterable[str]) -> Sides:

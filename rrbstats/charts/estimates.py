@@ -1,7 +1,7 @@
 """One figure for each group, as `compare` estimates it, and the words that say so."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -92,6 +92,14 @@ def count_range(counts: Collection[int]) -> str:
     """`5`, or `5–12`."""
     low, high = min(counts), max(counts)
     return f"{low:,}" if low == high else f"{low:,}–{high:,}"
+
+
+def overrun_note(levels: Mapping[Cell, Level], extents: Mapping[Cell, Sequence[float]]) -> str:
+    """Say so if the axis, which spans `extents`, cuts an interval short."""
+    spanned = [value for values in extents.values() for value in values]
+    low, high = min(spanned), max(spanned)
+    cut = any(level.ends[0] < low or level.ends[1] > high for level in levels.values())
+    return "Some intervals run past the axis." * cut
 
 
 def describe_levels(levels: Collection[Level], alpha: float | None) -> str:

@@ -42,7 +42,11 @@ def forest_of(
     """Draw some of a comparison's rows."""
     sections: dict[str, list[ComparisonRow]] = {}
     for row in shown:
-        words = f"{row.metric} against {row.baseline or '(none)'}, {row.direction} is better"
+        # Where rows are named by their labels alone, the heading says whose and what they are.
+        whose = f" of {row.candidate or '(none)'}" * _is_plain(row, comparison)
+        by = f" by {', '.join(row.labels)}" * (bool(whose) and "benchmark" not in row.labels)
+        against = f"against {row.baseline or '(none)'}{by}"
+        words = f"{row.metric}{whose} {against}, {row.direction} is better"
         sections.setdefault(words, []).append(row)
     rows = [row for own in sections.values() for row in own]
     with canvas_for(options) as canvas:
@@ -92,8 +96,11 @@ def forest_of(
 
 def _name(row: ComparisonRow, comparison: Comparison) -> str:
     labels = [value or "(none)" for value in row.labels.values()]
-    plain = labels and len(comparison.sides) == 2 and not comparison.rankings
-    return ", ".join(labels if plain else [row.candidate or "(none)", *labels])
+    return ", ".join(labels if _is_plain(row, comparison) else [row.candidate or "(none)", *labels])
+
+
+def _is_plain(row: ComparisonRow, comparison: Comparison) -> bool:
+    return bool(row.labels) and len(comparison.sides) == 2 and not comparison.rankings
 
 
 def _verdicts(rows: Sequence[ComparisonRow], room: float, size: float) -> list[str]:

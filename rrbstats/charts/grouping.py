@@ -8,10 +8,10 @@ from pathlib import Path
 
 from rrbstats.analysis.checks import check_groups
 from rrbstats.analysis.checks.duplicates import without_repeats
-from rrbstats.analysis.checks.findings import Finding
+from rrbstats.analysis.checks.findings import Finding, described
 from rrbstats.analysis.checks.losses import describe_failures
-from rrbstats.analysis.checks.settings import mixed_labels
-from rrbstats.analysis.evidence import is_failed
+from rrbstats.analysis.checks.settings import check_tools, mixed_labels
+from rrbstats.analysis.evidence import PLAIN_FORMATS, is_failed
 from rrbstats.analysis.options import Names, Options
 from rrbstats.analysis.sides import design_of
 from rrbstats.analysis.subjects import Subject
@@ -71,6 +71,12 @@ def grouped(
     if lacking := [_name(key) for key in raw.split(labels) if key not in split]:
         detail = f"{listing(lacking)}: no {listing(sorted(measures))}"
         findings.append(Finding("unmatched", detail, "Such groups are not drawn."))
+    drawn = set(measured)
+    others = tuple(run for run in raw if run not in drawn and run.format not in PLAIN_FORMATS)
+    if others and not lacking:
+        detail = f"No {listing(sorted(measures))} in {described(others)}"
+        findings.append(Finding("unmatched", detail, "Those are not drawn.", others))
+    findings += check_tools([part.kept for part in parts.values()])
     # Failures are already among the findings.
     kept = {
         name: part.kept.having(r for r in part.kept if r.measures) for name, part in parts.items()

@@ -12,7 +12,7 @@ from rrbstats.model import Results, UsageError
 
 from . import legends
 from .canvas import Canvas, canvas_for
-from .estimates import describe_levels, levels_of
+from .estimates import describe_levels, levels_of, overrun_note
 from .grid import SPOILT, Grid, Key, name_of
 from .grouping import grouped
 from .lettering import widest, wrapped
@@ -76,7 +76,13 @@ def line(
                 spans.append(limits)
             (_set_amounts if amounts else _set_names)(canvas, ax, grid.heading("x"), places)
         caption = describe_levels(levels.values(), grid.alpha)
-        return canvas.finish(caption, cut_note(spans), grid=grid, swatch=legends.dotted_stroke)
+        return canvas.finish(
+            caption,
+            overrun_note(levels, extents),
+            cut_note(spans),
+            grid=grid,
+            swatch=legends.dotted_stroke,
+        )
 
 
 def _amounts(grid: Grid) -> dict[Key, float] | None:

@@ -34,7 +34,7 @@ class Ruler:
     middle: float
 
     def title(self, *, log: bool = False) -> str:
-        inside = ", ".join(filter(None, [self.unit, "log scale" * log]))
+        inside = ", ".join(filter(None, [self.unit * (self.unit != self.name), "log scale" * log]))
         named = f"{self.name} ({inside})" if inside else self.name
         return f"{named}, {self.direction} is better" if self.direction else named
 

@@ -13,7 +13,7 @@ from rrbstats.model.measures import Floats
 from . import legends
 from .canvas import Canvas, canvas_for
 from .categories import Categories
-from .estimates import Level, describe_levels, levels_of
+from .estimates import Level, describe_levels, levels_of, overrun_note
 from .grid import Cell
 from .grouping import grouped
 from .options import ChartKeywords, Drawn
@@ -88,7 +88,13 @@ def strip(
         points = "Each point is a run" + "; × had errors" * any(failed.values()) + "."
         estimate = describe_levels(levels.values(), grid.alpha)
         marks = f"Diamond: {estimate[0].lower()}{estimate[1:]}"
-        return canvas.finish(points * bool(count), marks, grid=grid, swatch=legends.dot)
+        return canvas.finish(
+            points * bool(count),
+            marks,
+            overrun_note(levels, extents),
+            grid=grid,
+            swatch=legends.dot,
+        )
 
 
 def _near_ends(level: Level) -> tuple[float, float]:

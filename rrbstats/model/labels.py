@@ -1,7 +1,7 @@
 """Labels: their order, and what a label's name says about an experiment."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Literal
 
@@ -56,6 +56,11 @@ def label_names(names: str | Iterable[str] | None) -> tuple[str, ...]:
     given = [names] if isinstance(names, str) else names or []
     parts = (part.strip() for name in given for part in name.split(","))
     return tuple(dict.fromkeys(part for part in parts if part))
+
+
+def spoken(labels: Mapping[str, str]) -> list[str]:
+    """Name a row's labels for a message: `threads=4`, but a benchmark by its name alone."""
+    return [v if k in BENCHMARK_LABELS else f"{k}={v}" for k, v in labels.items() if v]
 
 
 @cache

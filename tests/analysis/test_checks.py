@@ -52,6 +52,12 @@ def test_the_treatment_is_listed_and_accidents_are_ignored():
     assert result.differences == {"env-LD_PRELOAD": {"a": "a.so", "b": "b.so"}}
 
 
+def test_rounds_of_unlike_experiments_are_mixed_though_they_pair():
+    both = rrb.studies.load_replicated("puma-concurrency").where(side=["1x1", "1x8"])
+    assert "url" in warning(rrb.compare(both, metric="throughput"), "mixed").message
+    assert "mixed" not in codes(rrb.compare(both, metric="throughput", each="folder"))
+
+
 def test_different_tools_are_confounded():
     assert codes(rrb.compare(runs(A, format="wrk"), runs(B, format="ab"))) == {"confounded"}
 
@@ -107,7 +113,7 @@ def slow_starts(seed):
 
 def test_warm_up_is_reported_and_can_be_dropped():
     a, b = slow_starts(0), slow_starts(10)
-    assert "5 start slowly" in warning(rrb.compare(a, b), "warmup").message
+    assert "5 started slowly" in warning(rrb.compare(a, b), "warmup").message
     for count in ("auto", 20):
         result = rrb.compare(rrb.drop_warmup(a, count), rrb.drop_warmup(b, count))
         assert result.row().baseline_value == pytest.approx(1, abs=0.01)

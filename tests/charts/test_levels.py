@@ -200,3 +200,19 @@ def test_a_run_folders_baseline_comes_first_whichever_side_ran_first():
     runs = rrb.studies.load_replicated("jit", "warm-4.0")
     ticks = charts.bar(runs).axes[0].get_xticklabels()
     assert (runs[0].label("side"), [tick.get_text() for tick in ticks]) == ("yjit", ["off", "yjit"])
+
+
+def test_runs_that_lack_the_metric_are_not_dropped_in_silence():
+    with pytest.warns(rrb.RrbstatsWarning, match="No fps in 90 runs"):
+        charts.bar(rrb.studies.load_replicated("ruby-versions"), "fps")
+
+
+def test_bars_from_different_tools_are_confounded():
+    with pytest.warns(rrb.RrbstatsWarning, match="different tools"):
+        charts.bar(rrb.studies.load_replicated("app-servers", "tools"), "throughput")
+
+
+@pytest.mark.parametrize("kind", [charts.strip, charts.line])
+def test_an_interval_that_leaves_the_axis_is_mentioned(kind):
+    assert "past the axis" in " ".join(words(kind(runs_of([10, 20], ruby="2"), x="ruby")).split())
+    assert "past the axis" not in words(kind(RUNS, x="ruby"))

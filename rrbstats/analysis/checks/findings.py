@@ -1,9 +1,10 @@
 """What a check saw, and how repeats are merged into few warnings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from rrbstats.model import WARNING_CODES, Caveat, Run
+from rrbstats.model.labels import spoken
 from rrbstats.model.text import counted, listing
 
 _MOST_DETAILS = 3
@@ -62,6 +63,6 @@ def described(runs: Iterable[Run]) -> str:
     return f"{counted(len(names), 'run')} ({listing(dict.fromkeys(names), most=2)})"
 
 
-def subject_name(side: str, labels: Iterable[str], stratum: str = "") -> str:
+def subject_name(side: str, labels: Mapping[str, str], stratum: str = "") -> str:
     """Name one side of a row, or its part in one stratum."""
-    return " ".join(filter(None, [side or "(none)", *labels, stratum and f"at {stratum}"]))
+    return " ".join(filter(None, [side or "(none)", *spoken(labels), stratum and f"at {stratum}"]))

@@ -27,9 +27,7 @@ def check_losses(case: Case) -> Iterator[Finding]:
         advice = "Those runs are set aside, since failures can look fast."
     for side, failed, given in zip(evidence.sides, evidence.failed, evidence.given, strict=True):
         if failed:
-            detail = describe_failures(
-                subject_name(side, evidence.labels.values()), failed, len(given)
-            )
+            detail = describe_failures(subject_name(side, evidence.labels), failed, len(given))
             remedy = " Mend the cause, or raise --error-tolerance if it is harmless."
             yield Finding("errors", detail, advice + remedy, failed)
     left_out = "Those are left out."

@@ -29,7 +29,7 @@ def check_scatter(case: Case) -> Iterator[Finding]:
     strays: dict[Run, str] = {}
     for stratum in evidence.strata:
         for side, sample in zip(evidence.sides, stratum.samples, strict=True):
-            name = subject_name(side, evidence.labels.values(), stratum.name)
+            name = subject_name(side, evidence.labels, stratum.name)
             groups, far = _groups(case, sample), _strays(case, sample)
             # A setting that varies explains the scatter, and has its own warning.
             if (groups or far) and mixed_labels(sample.runs):

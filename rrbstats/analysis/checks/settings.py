@@ -9,6 +9,7 @@ from rrbstats.model.labels import in_version_order, role_of
 from rrbstats.model.text import listing
 
 from ..evidence import PLAIN_FORMATS, Stratum
+from ..pairing import BY_TIMESTAMP
 from ..sides import Sides
 from ..verdicts import Case
 from .findings import Finding
@@ -57,7 +58,7 @@ def treatment(sides: Sides) -> dict[str, dict[str, str]]:
     for label in _by_preference(_comparable_labels(list(groups.values()))):
         values = {name: {run.label(label) for run in runs} for name, runs in groups.items() if runs}
         steady = all(len(each) == 1 for each in values.values())
-        telling = role_of(label) != "accident" and label not in sides.by
+        telling = role_of(label) != "accident" and label not in (*sides.by, "side")
         # A label that only repeats the sides' names tells nothing new.
         telling &= any(each != {name} for name, each in values.items())
         if steady and telling and len(set().union(*values.values())) > 1:
@@ -70,7 +71,9 @@ def check_settings(case: Case, sides: Sides) -> Iterator[Finding]:
     for stratum in case.evidence.strata:
         runs = [sample.runs for sample in stratum.samples]
         mixes = [mixed_labels(each) for each in runs]
-        blocked = {label for mix in mixes for label in mix if _is_blocked(stratum, label)}
+        # Pairs that the user chose are meant to differ. Rounds that differ are unlike experiments.
+        chosen = case.options.pair_by not in (None, "round", BY_TIMESTAMP)
+        blocked = {x for mix in mixes for x in mix if chosen and _is_blocked(stratum, x)}
         for label in _confounders(runs, {*mixes[0], *mixes[1]}, sides.by):
             shares = (
                 f"{name} has {_shares(each, label)}"
@@ -84,12 +87,7 @@ def check_settings(case: Case, sides: Sides) -> Iterator[Finding]:
             )
             blocked.add(label)
             yield Finding("confounded", f"{label} differs: {' and '.join(shares)}", advice)
-        tools = [{_SAME_TOOL.get(r.format, r.format).partition("-")[0] for r in s} for s in runs]
-        if not tools[0] & tools[1] and not (tools[0] | tools[1]) & set(PLAIN_FORMATS):
-            detail = f"The sides come from different tools ({listing(sorted(tools[0] | tools[1]))})"
-            yield Finding(
-                "confounded", detail, "Tools load and time differently; use one for both."
-            )
+        yield from check_tools(runs)
         for label, values in (mixes[1] | mixes[0]).items():
             if label not in blocked:
                 yield Finding(
@@ -98,6 +96,15 @@ def check_settings(case: Case, sides: Sides) -> Iterator[Finding]:
                     "Unlike runs are pooled. Choose one value with --where, compare like with "
                     "like with --within, or give each its rows with --each.",
                 )
+
+
+def check_tools(groups: Sequence[Sequence[Run]]) -> Iterator[Finding]:
+    """Warn where groups that are set side by side were measured by different tools."""
+    tools = [{_SAME_TOOL.get(r.format, r.format).partition("-")[0] for r in g} for g in groups if g]
+    seen = set().union(*tools)
+    if tools and not set.intersection(*tools) and seen.isdisjoint(PLAIN_FORMATS):
+        detail = f"The sides come from different tools ({listing(sorted(seen))})"
+        yield Finding("confounded", detail, "Tools load and time differently; use one for both.")
 
 
 def _by_preference(labels: Iterable[str]) -> list[str]:

@@ -75,7 +75,7 @@ def check_resolution(case: Case) -> Iterator[Finding]:
         return
     for stratum in evidence.strata:
         for side, sample in zip(evidence.sides, stratum.samples, strict=True):
-            name = subject_name(side, evidence.labels.values(), stratum.name)
+            name = subject_name(side, evidence.labels, stratum.name)
             distinct = len(set(sample.values.tolist()))
             if evidence.subject.exact:
                 if distinct > 1:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rrbstats.model import Series
+from rrbstats.model.labels import spoken
 from rrbstats.model.text import counted
 from rrbstats.stats.serial import drift_p_value
 
@@ -46,7 +47,7 @@ def check_drift(case: Case) -> Iterator[Finding]:
         advice = "Pairing keeps the comparison fair, but the values themselves will not repeat."
     else:
         advice = "The sides took turns, so the comparison is fair; --pair-by would sharpen it."
-    name = " ".join([*case.evidence.labels.values(), case.row.metric])
+    name = " ".join([*spoken(case.evidence.labels), case.row.metric])
     yield Finding("drift", f"{name} trends or steps over time", advice)
 
 
@@ -63,9 +64,9 @@ def check_warmup(case: Case) -> Iterator[Finding]:
         slow = tuple(run for run, shape in shapes.items() if shape == "warmup")
         restless = tuple(run for run, shape in shapes.items() if shape == "no-steady-state")
         if 3 * (len(slow) + len(restless)) >= max(1, len(runs)):
-            counts = {"start slowly": len(slow), "never settle": len(restless)}
+            counts = {"started slowly": len(slow), "never settled": len(restless)}
             seen = " and ".join(f"{count} {what}" for what, count in counts.items() if count)
-            who = subject_name(side, evidence.labels.values())
+            who = subject_name(side, evidence.labels)
             yield Finding(
                 "warmup",
                 f"{who}: {seen} in {name}, of {counted(len(runs), 'run')}",
