@@ -12,7 +12,14 @@ from rrbstats.stats import Outcome, signed_rank
 from rrbstats.stats.ranks import Tally, rank_sum_shift, rank_sum_test
 from rrbstats.stats.sequential import sequential_test
 from rrbstats.stats.serial import drift_widening
-from rrbstats.stats.student import Estimate, Moments, paired_estimate, total, welch_estimate
+from rrbstats.stats.student import (
+    Estimate,
+    Moments,
+    mean_estimate,
+    paired_estimate,
+    total,
+    welch_estimate,
+)
 
 from .effect import NO_OUTCOME, Effect
 from .evidence import Both, Stratum
@@ -35,9 +42,6 @@ def estimate_runs(strata: Sequence[Stratum], options: Options, *, exact: bool = 
             "drop --test"
         )
     scale = np.log if relative else np.asarray
-    # Pairs that all differ alike say nothing of the noise, though the runs themselves may.
-    if paired and not sequential and not difference(_columns(strata, scale, True), True).error:
-        paired = all(pair.baseline.size < 2 for pair in _columns(strata, scale, True))
     scaled, raw = _columns(strata, scale, paired), _columns(strata, np.asarray, paired)
     effect = _describe(strata, scaled, relative=relative, paired=paired)
     if exact and all(side.min() == side.max() for pair in raw for side in pair):
@@ -50,7 +54,7 @@ def estimate_runs(strata: Sequence[Stratum], options: Options, *, exact: bool = 
         )
         return replace(effect, test="sequential-t", deciding=deciding_test, raw=raw_test)
     widening = _widening(strata, scaled, paired)
-    if options.test == "mann-whitney":
+    if options.test == "mann-whitney" or (paired and _differ_alike(scaled)):
         middles = (np.median([np.median(pair[side]) for pair in raw]) for side in (0, 1))
         return replace(
             effect,
@@ -58,8 +62,8 @@ def estimate_runs(strata: Sequence[Stratum], options: Options, *, exact: bool = 
             candidate_value=float(next(middles)),
             estimator="hodges-lehmann",
             test="signed-rank" if paired else "mann-whitney",
-            deciding=_widened(_by_ranks(scaled, paired, options.alpha), widening),
-            raw=_widened(_by_ranks(raw, paired, options.alpha), widening),
+            deciding=_by_ranks(scaled, paired, options.alpha, widening),
+            raw=_by_ranks(raw, paired, options.alpha, widening),
             widening=widening,
         )
     on_scale, on_raw = (
@@ -77,16 +81,31 @@ def estimate_runs(strata: Sequence[Stratum], options: Options, *, exact: bool = 
 
 def difference(columns: Columns, paired: bool) -> Estimate:
     """Average the strata's differences equally."""
+    size = float(np.abs(columns[0].baseline).max())
+    if len(columns) == 1:
+        ((a, b),) = columns
+        return paired_estimate(b - a, size) if paired else welch_estimate(*map(Moments.of, (a, b)))
+    cells = [[Moments.of(x) for x in ([b - a] if paired else [b, -a])] for a, b in columns]
+    spread = [cell for stratum in cells for cell in stratum if cell.size > 1]
+    if 2 * len(spread) <= sum(map(len, cells)):
+        # Most cells hold a lone run, so the spread between the strata stands in for theirs.
+        return paired_estimate([sum(cell.mean for cell in stratum) for stratum in cells], size)
+    # A lone run is taken to scatter as widely as any other cell does.
+    widest = max(spread, key=lambda cell: cell.variance)
     parts = [
-        paired_estimate(b - a, float(np.abs(a).max()))
-        if paired
-        else welch_estimate(Moments.of(a), Moments.of(b))
-        for a, b in columns
+        mean_estimate(cell)
+        if cell.size > 1
+        else Estimate(cell.mean, math.sqrt(widest.variance), widest.size - 1)
+        for stratum in cells
+        for cell in stratum
     ]
-    if len(parts) > 1 and min(side.size for pair in columns for side in pair) < 2:
-        # A lone run has no spread of its own, so the spread between the strata stands in.
-        return paired_estimate([part.value for part in parts], float(np.abs(columns[0][0]).max()))
-    return total(parts).scaled(1 / len(parts))
+    return total(parts).scaled(1 / len(cells))
+
+
+def _differ_alike(columns: Columns) -> bool:
+    """Say whether pairs that vary all differ by the same amount, which leaves t undefined."""
+    gap = difference(columns, True)
+    return bool(gap.value and not gap.error and difference(columns, False).error)
 
 
 def _columns(
@@ -145,14 +164,18 @@ def _tallies(columns: Columns) -> list[tuple[Tally, Tally]]:
     return [(Tally.of(a), Tally.of(b)) for a, b in columns]
 
 
-def _by_ranks(columns: Columns, paired: bool, alpha: float) -> Outcome:
+def _by_ranks(columns: Columns, paired: bool, alpha: float, widening: float) -> Outcome:
+    """Test by ranks. Widening divides the z-score, and the interval is found to match."""
+    strict = 2 * float(ndtr(ndtri(alpha / 2) * widening))
     if paired:
         baseline, candidate = _joined(columns)
-        outcome = signed_rank(candidate - baseline, alpha=alpha)
+        outcome = signed_rank(candidate - baseline, alpha=strict)
     else:
-        test, shift = rank_sum_test(_tallies(columns)), rank_sum_shift(_tallies(columns), alpha)
+        test, shift = rank_sum_test(_tallies(columns)), rank_sum_shift(_tallies(columns), strict)
         outcome = replace(shift, statistic=test.statistic, p_value=test.p_value)
-    return outcome if difference(columns, paired).error else Outcome(None, None, outcome.estimate)
+    if not difference(columns, paired).error and not (paired and _differ_alike(columns)):
+        return Outcome(None, None, outcome.estimate)
+    return replace(outcome, p_value=2 * float(ndtr(ndtri((outcome.p_value or 0) / 2) / widening)))
 
 
 def _widening(strata: Sequence[Stratum], scaled: Columns, paired: bool) -> float:
@@ -162,15 +185,3 @@ def _widening(strata: Sequence[Stratum], scaled: Columns, paired: bool) -> float
             columns = [b - a] if paired else [a, b]
             series += [c for c, s in zip(columns, stratum.samples, strict=False) if s.ordered]
     return drift_widening(series)
-
-
-def _widened(outcome: Outcome, factor: float) -> Outcome:
-    """Stretch a rank test's interval about its estimate, and shrink its z-score to match."""
-    centre, ends = outcome.estimate, outcome.interval
-    if factor == 1 or outcome.p_value is None or centre is None or ends is None:
-        return outcome
-    return replace(
-        outcome,
-        p_value=2 * float(ndtr(ndtri(outcome.p_value / 2) / factor)),
-        interval=(centre + (ends[0] - centre) * factor, centre + (ends[1] - centre) * factor),
-    )

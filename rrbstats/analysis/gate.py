@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from rrbstats.model import Caveat
 from rrbstats.model.text import listing, percent
+from rrbstats.model.units import format_value
 
 from .checks.findings import Finding
-from .layout import describe_change
 from .rows import ComparisonRow
 from .verdicts import Case
 
@@ -56,8 +56,9 @@ def judge_gate(
         causes = (f"{name} ({listing(rows)})" if rows else name for name, rows in met.items())
         message = f"Gate failed: {'; '.join(causes)}."
     else:
+        partial = unmatched or any(case.evidence.lone_strata for case in cases)
         message = _passed(open_rows, largest, row)
-        message += ' Not everything was compared: see "unmatched".' if unmatched else ""
+        message += ' Not everything was compared: see "unmatched".' if partial else ""
     return Gate(not met, tuple(met), None if open_rows else max(0.0, largest), message)
 
 
@@ -67,7 +68,8 @@ def _passed(open_rows: Sequence[str], largest: float, row: ComparisonRow | None)
     if row is None or largest <= 0:
         return "Gate passed. The intervals rule out any regression."
     size = percent(-largest if row.direction == "higher" else largest)
-    size = describe_change(row)[1] if row.change is None else size
+    if row.change is None and row.difference_interval:
+        size = format_value(row.difference_interval[row.direction == "lower"], row.unit)
     return f"Gate passed. The largest regression not ruled out is {size} ({row.name})."
 
 

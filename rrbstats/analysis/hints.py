@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rrbstats.model.text import listing
+
 from .evidence import Stratum
 from .ordering import neighbours
 from .verdicts import Case
@@ -18,6 +20,11 @@ def hints(cases: Sequence[Case]) -> tuple[str, ...]:
         found.append(
             "Bare numbers are taken as lower is better; --better value=higher reverses that."
         )
+    if ratioless := [
+        c.row for c in cases if "benchmark" in c.row.labels and c.effect.estimator == "mean"
+    ]:
+        names = listing((row.name for row in ratioless), most=2)
+        found.append(f"There is no geometric mean where a value is zero or less: {names}.")
     strata = [stratum for case in cases for stratum in case.evidence.strata]
     if strata and cases[0].options.level == "run" and all(map(_forms_rounds, strata)):
         found.append("The timestamps form rounds: --pair-by timestamp would cancel shared drift.")

@@ -47,7 +47,10 @@ def interleaving(baseline: Sequence[Run], candidate: Sequence[Run]) -> Interleav
         rounds = [{run.round for run in side} for side in (baseline, candidate)]
         if None in rounds[0] | rounds[1]:
             return "unknown"
-        return "interleaved" if rounds[0] & rounds[1] else "blocks"
+        if rounds[0] & rounds[1]:
+            return "interleaved"
+        early, late = sorted(sorted(each or 0 for each in side) for side in rounds)
+        return "separate" if early[-1] < late[0] else "blocks"
     switches = sum(before != after for (_, before), (_, after) in pairwise(turns))
     if switches == 1:
         return "separate"

@@ -100,6 +100,17 @@ def clock_step(evidence: Evidence) -> float:
     return max((each.resolution or 0.0 for each in measures if each), default=0.0)
 
 
+def seen_step(evidence: Evidence) -> float:
+    """Give the step between the runs' values, where they keep landing on the same few."""
+    step = 0.0
+    for stratum in evidence.strata:
+        values = [value for sample in stratum.samples for value in sample.values.tolist()]
+        distinct = sorted(set(values))
+        if 1 < len(distinct) <= len(values) / 3:
+            step = max(step, min(high - low for low, high in pairwise(distinct)))
+    return step
+
+
 def _judge(
     evidence: Evidence, effect: Effect, p_adjusted: float | None, threshold: float, alpha: float
 ) -> tuple[Verdict, str | None]:
@@ -135,11 +146,7 @@ def _rounding_hides(evidence: Evidence, effect: Effect, change: float) -> bool:
         return False
     # A mean of many samples resolves far less than one step of their clock.
     step = 0.0 if evidence.subject.metric.statistic in (None, "mean") else clock_step(evidence)
-    for stratum in evidence.strata:
-        values = [value for sample in stratum.samples for value in sample.values.tolist()]
-        distinct = sorted(set(values))
-        if 1 < len(distinct) <= len(values) / 3:
-            step = max(step, min(high - low for low, high in pairwise(distinct)))
+    step = max(step, seen_step(evidence))
     # Rounding averages out where the runs scatter by about a step; in a median it never does.
     scatter = effect.spread * (abs(effect.baseline_value or 0) if effect.relative else 1)
     return step > max(change, 0 if effect.estimator == "hodges-lehmann" else 2 * scatter)

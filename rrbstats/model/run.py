@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from .caveats import Caveat
@@ -88,11 +89,20 @@ class Run:
         """Where to find the run."""
         return f"{self.source} {self.place}".strip()
 
-    @property
+    @cached_property
     def error_rate(self) -> float:
-        """The share of attempts that failed; 1 if some did and the attempts are not known."""
-        failures = sum(self.errors.values())
-        return failures / max(failures, self.attempts or 0, 1)
+        """The share of attempts that failed; 1 if some did and the attempts are not known.
+
+        A table may give it as `error_rate`, or as `errors` or `failures` out of `requests`.
+        """
+        failures, attempts = float(sum(self.errors.values())), float(self.attempts or 0)
+        if self.format == "table" and not self.aggregate and not failures:
+            if rate := self.value("error_rate"):
+                return min(1.0, rate / (100 if self.measures["error_rate"].unit == "%" else 1))
+            failures = self.value("errors") or self.value("failures") or 0.0
+            stated = self.label("requests")
+            attempts = self.value("requests") or (int(stated) if stated.isdecimal() else 0)
+        return max(0.0, failures) / max(failures, attempts, 1)
 
     @property
     def sequential(self) -> bool:

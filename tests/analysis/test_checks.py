@@ -95,6 +95,19 @@ def test_not_interleaved():
     assert "All of candidate ran before" in warning(result, "not-interleaved").message
 
 
+def test_rounds_that_never_meet_are_not_interleaved():
+    assert "not-interleaved" in codes(
+        rrb.compare(runs(A, round=range(10)), runs(B, round=range(10, 20)))
+    )
+
+
+def test_small_whole_numbers_are_coarse():
+    assert (
+        "steps by 1"
+        in warning(rrb.compare(runs([2, 3, 4] * 4), runs([3, 4, 5] * 4)), "coarse").message
+    )
+
+
 def test_drift_widens_the_interval_only_where_the_sides_did_not_take_turns():
     slide = noise(1, count=20) * np.linspace(1, 1.3, 20)
     blocks = rrb.compare(runs(slide[:10], sequence=range(10)), runs(slide[10:], sequence=range(10)))

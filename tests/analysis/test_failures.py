@@ -29,6 +29,21 @@ def test_a_candidate_that_fails_more_is_never_better_or_the_same(count, level):
     assert result.gate.failed_on == ("errors",)
 
 
+@pytest.mark.parametrize(
+    ("columns", "sound", "failed"),
+    [
+        ("requests,errors", "1000000,1", "1000,500"),
+        ("error_rate", "0", "0.5"),
+        ("error rate (%)", "0.005", "50"),
+    ],
+)
+def test_a_tables_own_error_columns_count(tmp_path, columns, sound, failed):
+    rows = [f"a,{x},{sound}" for x in noise(1)] + [f"b,{x},{failed}" for x in noise(2, 200)]
+    (tmp_path / "t.csv").write_text("\n".join([f"v,throughput,{columns}", *rows]))
+    result = rrb.compare_by(rrb.load(tmp_path / "t.csv"), "v", metric="throughput")
+    assert (result.row().reason, len(warning(result, "errors").runs)) == ("errors", 10)
+
+
 def test_it_can_still_be_worse():
     assert rrb.compare(A, failing(noise(2, 50), 1)).row().verdict == "worse"
 

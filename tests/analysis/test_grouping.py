@@ -82,6 +82,15 @@ def test_strata_of_one_run_act_as_pairs():
     assert found.p_value == pytest.approx(scipy.stats.ttest_rel(np.log(b), np.log(a)).pvalue)
 
 
+def test_one_lone_run_does_not_cost_the_other_strata_their_spread():
+    a = cells((100, {"app": "x"}), (100, {"app": "y"}))
+    result = rrb.compare(
+        a, cells((80, {"app": "x"})) + runs([50], labels={"app": "y"}), within="app"
+    )
+    assert result.row().verdict == "worse"
+    assert "app=y" in warning(result, "few-runs").message
+
+
 def test_strata_that_disagree_are_reported_and_each_shows_them():
     a = cells((100, {"app": "x"}), (100, {"app": "y"}))
     b = cells((120, {"app": "x"}), (90, {"app": "y"}))

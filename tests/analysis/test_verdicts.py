@@ -109,6 +109,21 @@ def test_rounds_are_paired_and_a_run_without_a_partner_is_named():
     assert "round 9" in warning(result, "unmatched").message
 
 
+def test_pairs_that_all_differ_alike_are_decided_by_their_signs():
+    a = noise(1, spread=0.8, count=8)
+    found = rrb.compare(runs(a, round=range(8)), runs(a / 2, round=range(8))).row()
+    assert (found.paired, found.verdict, found.p_value) == (True, "worse", pytest.approx(2 / 2**8))
+    assert rrb.compare(runs(a, round=range(8)), runs(a, round=range(8))).row().reason == "no-spread"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_widened_rank_interval_agrees_with_its_p_value(seed):
+    slide = noise(seed, count=40) * np.linspace(1, 1.04, 40)
+    a, b = (runs(each, sequence=range(20)) for each in (slide[:20], slide[20:]))
+    found = rrb.compare(a, b, test="mann-whitney").row()
+    assert (found.interval[0] > 0) == (found.p_value < 0.05)
+
+
 def test_runs_that_share_a_pair_count_once():
     labels = {"host": ["x"] * 4 + ["y"] * 3 + ["z"] * 3}
     a, b = runs(A, labels=labels), runs(noise(2, 105), labels=labels)

@@ -14,7 +14,8 @@ def describe_failures(name: str, failed: Sequence[Run], total: int) -> str:
     kinds: Counter[str] = sum((Counter(run.errors) for run in failed), Counter())
     counts = listing(f"{kind} {count:,}" for kind, count in kinds.most_common())
     worst = significant(100 * max(run.error_rate for run in failed), 2)
-    extent = f"{counts}; up to {worst}% of a run" if kinds.keys() - {"failed"} else "no result"
+    share = "; ".join(filter(None, [counts, f"up to {worst}% of a run"]))
+    extent = "no result" if kinds.keys() == {"failed"} else share
     return f"{name} has errors in {len(failed)} of {total} runs ({extent})"
 
 
@@ -40,7 +41,9 @@ def check_losses(case: Case) -> Iterator[Finding]:
     if evidence.lone_strata and evidence.strata:
         names = listing((f"({name})" for name in evidence.lone_strata), most=3)
         yield Finding(
-            "unmatched", f"Only one of {' and '.join(evidence.sides)} has {names}", left_out
+            "unmatched",
+            f"Only one of {' and '.join(evidence.sides)} has sound runs at {names}",
+            left_out,
         )
     if evidence.aggregate:
         advice = "They show a change, but only the runs behind them could test it."

@@ -51,6 +51,7 @@ def check_scatter(case: Case) -> Iterator[Finding]:
         gap = format_value(rest.raw.estimate or 0, row.unit)
         change = gap if rest.change is None else percent(rest.change)
         them = "it" if len(strays) == 1 else "them"
+        them += " (in pairs)" * case.effect.paired
         detail = f"{listing(strays.values(), most=2)}: without {them}, {row.name} is {change}"
         advice = "Nothing was dropped. Find the cause, or decide by --test mann-whitney."
         yield Finding("outliers", detail, advice, tuple(strays))

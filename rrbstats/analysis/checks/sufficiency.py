@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 
 from rrbstats.model.metrics import percentile_rank
-from rrbstats.model.text import counted
+from rrbstats.model.text import counted, listing
 from rrbstats.model.units import format_value
 
-from ..verdicts import Case, clock_step, fewest_units
+from ..verdicts import Case, clock_step, fewest_units, seen_step
 from .findings import Finding, subject_name
 
 # With fewer runs, a t test rests wholly on the runs being normal, which they cannot show.
@@ -28,6 +28,10 @@ def check_run_count(case: Case) -> Iterator[Finding]:
         return
     if evidence.aggregate or evidence.unusable or row.test == "exact":
         return
+    thin = [s.name for s in evidence.strata if any(len(each.runs) < 2 for each in s.samples)]
+    if thin and len(evidence.strata) > 1:
+        advice = "The other runs stand in for its spread. Measure it again."
+        yield Finding("few-runs", f"A side has one run at {listing(thin, most=2)}", advice)
     count = fewest_units(evidence)
     enough = _FEWEST_RUNS
     if row.test == "signed-rank":
@@ -40,7 +44,7 @@ def check_run_count(case: Case) -> Iterator[Finding]:
         return
     if count < enough or row.reason == "few-runs":
         what = counted(count, "pair") if row.paired else f"{counted(count, 'run')} on a side"
-        advice = f"Measure at least {max(enough, count + 1, 6)}; 10 or more is usual."
+        advice = f"Measure {max(enough, 2 * count, 10)} or more."
         yield Finding("few-runs", f"Only {what}, too few to rely on", advice)
 
 
@@ -68,10 +72,13 @@ def check_resolution(case: Case) -> Iterator[Finding]:
     # A mean of many samples resolves far less than one step.
     averaged = evidence.subject.metric.statistic in (None, "mean")
     blurs_change = step > row.threshold * size and 2 * step > abs(row.difference or 0)
-    if step > size / 2 if averaged else step > size / 10 or blurs_change:
+    blurred = step > size / 2 if averaged else step > size / 10 or blurs_change
+    if not blurred and not evidence.subject.exact and 0 < size < 10 * seen_step(evidence):
+        blurred, step = True, seen_step(evidence)
+    if blurred:
         value, grain = format_value(size, row.unit), format_value(step, row.unit, digits=1)
         detail = f"{row.metric} is about {value} on a clock that steps by {grain}"
-        yield Finding("coarse", detail, "Use a tool with a finer clock, or compare throughput.")
+        yield Finding("coarse", detail, "Use a finer clock, or time longer stretches.")
         return
     for stratum in evidence.strata:
         for side, sample in zip(evidence.sides, stratum.samples, strict=True):

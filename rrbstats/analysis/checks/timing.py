@@ -20,7 +20,7 @@ def check_interleaving(case: Case) -> Iterator[Finding]:
     """Warn where one side ran wholly before the other."""
     for stratum in case.evidence.strata:
         if stratum.interleaving == "separate" and all(len(s.runs) > 1 for s in stratum.samples):
-            starts = [sample.runs[0].timestamp or 0 for sample in stratum.samples]
+            starts = [s.runs[0].timestamp or s.runs[0].round or 0 for s in stratum.samples]
             first, second = case.evidence.sides[:: 1 if starts[0] <= starts[1] else -1]
             yield Finding(
                 "not-interleaved",
