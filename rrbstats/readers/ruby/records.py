@@ -13,7 +13,9 @@ _SECTION = re.compile(r'"(?:settings|environment|startup|requests)"\s*:\s*\{')
 
 def is_record(source: Source, *, requests_key: str, own_setting: re.Pattern[str]) -> bool:
     """Know a record by what `requests` holds or, if it is damaged, by a setting of its own."""
-    if not source.head.lstrip().startswith("{") or not _SECTION.search(source.head):
+    if not source.head.lstrip().removeprefix("```json").lstrip("`\n").startswith(
+        "{"
+    ) or not _SECTION.search(source.head):
         return False
     document = source.json
     if document is None:

@@ -76,7 +76,7 @@ def parse_heading(header: str) -> Heading:
             words, unit = _without_unit(words)
         if words and not statistic:
             words, statistic = _without_statistic(words)
-    return Heading("_".join(words), statistic, unit)
+    return Heading("_".join(words).rstrip("."), statistic, unit)
 
 
 def _without_brackets(name: str) -> tuple[str, str, str | None]:

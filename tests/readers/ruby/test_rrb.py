@@ -90,3 +90,11 @@ def test_process_rbs_own_output_is_no_result(tmp_path):
     path.write_text('{"cohort_indices": ["worker_iterations"], "processed": {"cohort": {}}}')
     with pytest.raises(NotAResultError):
         rrbstats.load(path)
+
+
+def test_a_record_in_a_code_fence(tmp_path):
+    plain = RECORDED / "rrb-older" / "rails_ruby_bench_v2.json"
+    (tmp_path / "note.md").write_text(f"```json\n{plain.read_text()}\n```\n")
+    assert rrbstats.load(tmp_path / "note.md")[0].value("throughput") == rrbstats.load(plain)[
+        0
+    ].value("throughput")

@@ -119,3 +119,8 @@ def test_every_published_figure_is_read(path):
         value = float(row["value"]) * parse_unit(row["unit"]).factor
         assert value in found[(*(row[name] for name in labels), row["metric"], statistic)]
     assert sum(map(len, found.values())) <= len(rows)
+
+
+def test_a_stray_full_stop_makes_no_new_metric(tmp_path):
+    (tmp_path / "t.csv").write_text("metric,unit,value\nthroughput.,req/s,1\nthroughput,req/s,2\n")
+    assert load(tmp_path / "t.csv").measures() == ["throughput"]
