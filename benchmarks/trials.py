@@ -42,7 +42,8 @@ def error_rates(experiments: Iterable[Experiment], change: float, *, pooled: boo
                 row.tests["mann-whitney"].p_value < ALPHA,
             )
         )
-        if pooled and "latency" in baseline.measures() and len(pooled_alarms) < MOST_POOLED:
+        has_requests = isinstance(baseline[0].measures.get("latency"), rrb.Distribution)
+        if pooled and has_requests and len(pooled_alarms) < MOST_POOLED:
             requests = rrb.compare(baseline, candidate, metric="latency", level="sample").row()
             pooled_alarms.append(requests.tests["mann-whitney"].p_value < ALPHA)
     return Rates(*np.mean(outcomes, axis=0), np.mean(pooled_alarms) if pooled_alarms else None)

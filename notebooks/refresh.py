@@ -47,7 +47,10 @@ def execute(path: Path) -> NotebookNode:
             extra_arguments=["--IPKernelApp.log_level=ERROR"],
         )
         # The settings of whoever refreshes them must not change the outputs.
-        client.execute(env=os.environ | {"IPYTHONDIR": folder, "MPLBACKEND": "inline"})
+        client.execute(
+            env=os.environ
+            | {"IPYTHONDIR": folder, "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+        )
     notebook.metadata = nbformat.from_dict(METADATA)
     for number, cell in enumerate(notebook.cells, 1):
         cell.id, cell.metadata = f"cell-{number}", {}

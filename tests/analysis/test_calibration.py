@@ -49,3 +49,8 @@ def test_sequential_stopping():
     stops = sequential_trials(1, 50, 1, 1, 0.15)
     assert min(stops) > 0
     assert np.median(stops) <= 40
+
+
+@pytest.mark.parametrize("name", NO_CHANGE)
+def test_every_design_finds_a_tenfold_change(name):
+    assert rates(name, 2, 9.0, pooled=True).right == 1

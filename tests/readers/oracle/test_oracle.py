@@ -31,7 +31,7 @@ def runs_in(file):
     return rrbstats.load(FORMATS / file)
 
 
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.key)
+@pytest.mark.parametrize("row", ROWS, ids=[row.key for row in ROWS])
 def test_figure_matches_or_has_a_reason(row):
     family = family_of(row)
     assert family, f"no module here covers {row.folder}"
