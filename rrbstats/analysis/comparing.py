@@ -114,7 +114,9 @@ def _compare(sides: Sides, keywords: CompareKeywords) -> Comparison:
     _check_named_metrics(cases, Options.of(keywords))
     warnings = check_comparison(cases, sides, [*repeats, *matches.unmatched])
     everything = cases if sides.rank else [*cases, *geomean_cases(cases)]
-    gate = judge_gate(everything, warnings, matches.unmatched, options.fail_on)
+    gate = None
+    if options.fail_on:
+        gate = judge_gate(everything, warnings, matches.unmatched, options.fail_on)
     rows = tuple(case.row for case in everything)
     return Comparison(
         rows=rows,
@@ -122,7 +124,7 @@ def _compare(sides: Sides, keywords: CompareKeywords) -> Comparison:
         differences=treatment(sides),
         hints=hints(cases),
         rankings=rankings(rows) if sides.rank else (),
-        gate=gate if options.fail_on else None,
+        gate=gate,
         sides=groups,
         options=options,
         by=sides.by,

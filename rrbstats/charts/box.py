@@ -20,7 +20,7 @@ from .grid import Cell, statistic_name
 from .grouping import grouped
 from .options import ChartKeywords, Drawn
 from .roles import checked_ranks, distributed_subject
-from .scales import rulers, set_numbers
+from .scales import rulers
 from .styles import Ink
 
 
@@ -69,12 +69,7 @@ def box(
         for ax, cells, ruler in zip(canvas.panels(), grid.panels(), scales, strict=True):
             for cell in filter(boxes.__contains__, cells):
                 _draw(canvas, ax, places, cell, boxes[cell] / ruler.divisor, inks[cell.keys[role]])
-            limits = ruler.limits(log=ruler.wants_log(log))
-            places.write_absences(ax, [c for c in cells if c not in boxes], limits[0])
-            title = ruler.title(log=log)
-            set_numbers(canvas, ax, places.along, title, limits, log=log, length=places.length)
-            places.separate(ax)
-            places.set_names(ax)
+            places.set_axes(ax, ruler, [c for c in cells if c not in boxes], log=log)
         sources = describe_curves([curves[cell] for cell in boxes], lines=False)
         return canvas.finish(_describe(ranks), *sources, grid=grid, swatch=legends.block)
 

@@ -10,7 +10,7 @@ from rrbstats.model import UsageError
 from .canvas import Canvas
 from .grid import SPOILT, Cell, Grid, Key, name_of
 from .lettering import LEADING, most_lines, widest, widest_word, wrapped
-from .scales import Along, axis_of, set_title
+from .scales import Along, Ruler, axis_of, set_numbers, set_title
 
 _SMALLEST_LABEL = 4.5
 
@@ -89,6 +89,15 @@ class Categories:
     def point(self, position: Any, value: Any) -> tuple[Any, Any]:
         """Give x and y."""
         return (value, position) if self.horizontal else (position, value)
+
+    def set_axes(self, ax: Axes, ruler: Ruler, absent: Sequence[Cell], *, log: bool) -> None:
+        """Finish a panel of marks that, unlike bars, need not start at zero."""
+        limits = ruler.limits(log=ruler.wants_log(log))
+        self.write_absences(ax, absent, limits[0])
+        title = ruler.title(log=log)
+        set_numbers(self._canvas, ax, self.along, title, limits, log=log, length=self.length)
+        self.separate(ax)
+        self.set_names(ax)
 
     def separate(self, ax: Axes) -> None:
         """Rule between groups of several cells, for marks that do not touch as bars do."""

@@ -18,7 +18,7 @@ from .grid import Cell
 from .grouping import grouped
 from .options import ChartKeywords, Drawn
 from .roles import subjects_for
-from .scales import rulers, set_numbers
+from .scales import rulers
 
 # Past this many points, vector files hold them as one picture.
 _MOST_VECTOR_POINTS = 1500
@@ -79,12 +79,7 @@ def strip(
                     pen |= {"color": style.worse, "marker": "x", "gid": "failed"}
                     ax.scatter(*places.point(at, lost / ruler.divisor), **pen)
                 _draw_estimate(canvas, ax, places, cell, levels[cell], ruler.divisor)
-            limits = ruler.limits(log=ruler.wants_log(log))
-            places.write_absences(ax, [c for c in cells if c not in levels], limits[0])
-            title = ruler.title(log=log)
-            set_numbers(canvas, ax, places.along, title, limits, log=log, length=places.length)
-            places.separate(ax)
-            places.set_names(ax)
+            places.set_axes(ax, ruler, [c for c in cells if c not in levels], log=log)
         points = "Each point is a run" + "; × had errors" * any(failed.values()) + "."
         estimate = describe_levels(levels.values(), grid.alpha)
         marks = f"Diamond: {estimate[0].lower()}{estimate[1:]}"
